@@ -1,0 +1,7 @@
+//! Runs MATLAB-style neural-network scripts, and teaches what they do.
+//!
+//! A module uses only those declared in the groups above its own; `docs/architecture.md` has the map.
+
+pub mod diag;
+
+pub mod syntax;
