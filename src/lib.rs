@@ -4,4 +4,5 @@
 
 pub mod diag;
 
+pub mod numeric;
 pub mod syntax;

@@ -1,0 +1,35 @@
+//! Cholesky factorisation of symmetric positive definite matrices.
+
+use super::{Matrix, View, as_faer_mut, parallelism};
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt::factor::{self, LltError};
+use faer::linalg::triangular_solve as triangular;
+
+/// The upper triangular `r` with `r' * r = a`, from the upper triangle of a square `a`.
+/// If `a` is not positive definite, the error is the index of the pivot that showed it.
+pub fn cholesky(a: View) -> Result<Matrix, usize> {
+    let mut lower = a.t().to_matrix();
+    cholesky_in_place(&mut lower)?;
+    lower.fill_upper_triangle(0.0, 1);
+    Ok(lower.transpose())
+}
+
+/// Replaces the lower triangle of `a` by its factor, and does not read the rest.
+pub fn cholesky_in_place(a: &mut Matrix) -> Result<(), usize> {
+    let par = parallelism(a.len() * a.nrows() / 6);
+    let mut scratch = MemBuffer::new(factor::cholesky_in_place_scratch::<f64>(a.nrows(), par, Default::default()));
+    let stack = MemStack::new(&mut scratch);
+    match factor::cholesky_in_place(as_faer_mut(a), Default::default(), par, stack, Default::default()) {
+        Ok(_) => Ok(()),
+        Err(LltError::NonPositivePivot { index }) => Err(index),
+    }
+}
+
+/// Replaces the columns in `b` by `a \ b`, given what [`cholesky_in_place`] left of `a`.
+pub fn cholesky_solve(factor: &Matrix, b: &mut [f64]) {
+    let (n, lower) = (factor.nrows(), View::from(factor).as_faer());
+    let (cols, par) = (b.len() / n.max(1), parallelism(n * b.len()));
+    let mut b = faer::MatMut::from_column_major_slice_mut(b, n, cols);
+    triangular::solve_lower_triangular_in_place(lower, b.as_mut(), par);
+    triangular::solve_upper_triangular_in_place(lower.transpose(), b, par);
+}

@@ -1,0 +1,80 @@
+//! Matrix products: plain loops where a library's set-up would cost more than the work, faer above that.
+
+use super::{Matrix, View, vector, zeros};
+use crate::diag::Result;
+use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::{Accum, MatMut, Par};
+
+/// Multiplications up to which plain loops win.
+const TINY: usize = 128;
+/// Multiplications from which threads pay.
+const LARGE: usize = 1 << 24;
+
+/// `out = a * b`. The shapes must agree.
+#[inline]
+pub fn multiply(a: View, b: View, out: &mut [f64]) {
+    accumulate::<false>(a, b, out);
+}
+
+/// `out += a * b`. The shapes must agree.
+#[inline]
+pub fn multiply_add(a: View, b: View, out: &mut [f64]) {
+    accumulate::<true>(a, b, out);
+}
+
+/// `a * b` as a new matrix. The shapes must agree.
+pub fn product(a: View, b: View) -> Result<Matrix> {
+    let mut out = zeros(a.rows(), b.cols())?;
+    multiply(a, b, out.as_mut_slice());
+    Ok(out)
+}
+
+/// Adds `a' * a` to the lower triangle of the square `out`, on this thread.
+pub fn add_gram(a: View, out: &mut [f64]) {
+    let out = MatMut::from_column_major_slice_mut(out, a.cols(), a.cols());
+    let (full, lower) = (BlockStructure::Rectangular, BlockStructure::TriangularLower);
+    triangular::matmul(out, lower, Accum::Add, a.t().as_faer(), full, a.as_faer(), full, 1.0, Par::Seq);
+}
+
+#[inline]
+fn accumulate<const ADD: bool>(a: View, b: View, out: &mut [f64]) {
+    let (rows, inner) = (a.rows(), a.cols());
+    debug_assert!(inner == b.rows() && out.len() == rows * b.cols());
+    if out.len() * inner > TINY || inner == 0 {
+        return blocked(a, b, out, if ADD { Accum::Add } else { Accum::Replace });
+    }
+    let store = |slot: &mut f64, sum: f64| *slot = if ADD { *slot + sum } else { sum };
+    if let [only] = out {
+        return store(only, a.data.iter().zip(b.data).fold(0.0, |sum, (x, y)| sum + x * y));
+    }
+    let (b_down, b_across) = if b.by_columns() { (1, inner) } else { (b.cols(), 1) };
+    for j in 0..b.cols() {
+        let column = &mut out[j * rows..][..rows];
+        let factor = |k: usize| b.data[j * b_across + k * b_down];
+        if a.t().by_columns() && inner > 1 {
+            for (i, slot) in column.iter_mut().enumerate() {
+                let row = &a.data[i * inner..][..inner];
+                store(slot, row.iter().enumerate().fold(0.0, |sum, (k, x)| sum + x * factor(k)));
+            }
+        } else {
+            let first = factor(0);
+            column.iter_mut().zip(a.data).for_each(|(slot, x)| store(slot, 0.0 + x * first));
+            for k in 1..inner {
+                let next = factor(k);
+                column.iter_mut().zip(&a.data[k * rows..]).for_each(|(slot, x)| *slot += x * next);
+            }
+        }
+    }
+}
+
+fn blocked(a: View, b: View, out: &mut [f64], accum: Accum) {
+    if let [only] = out {
+        *only = vector::dot(a.data, b.data) + if accum == Accum::Add { *only } else { 0.0 };
+        return;
+    }
+    // Threads share out the elements of a general product, but would split the sums of a product with a vector.
+    let shared = out.len().saturating_mul(a.cols()) >= LARGE && a.rows().min(b.cols()) > 1;
+    let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
+    let par = if shared { Par::rayon(0) } else { Par::Seq };
+    faer::linalg::matmul::matmul(out, accum, a.as_faer(), b.as_faer(), 1.0, par);
+}

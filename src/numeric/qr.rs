@@ -1,0 +1,108 @@
+//! Householder QR factorisation, with or without column pivoting.
+
+use super::{Matrix, View, as_faer_mut, parallelism, vector, zeros};
+use crate::diag::Result;
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::qr::no_pivoting::factor;
+
+/// `a(:, order) = q * r`.
+pub struct Qr {
+    pub q: Matrix,
+    pub r: Matrix,
+    pub order: Vec<usize>,
+}
+
+/// The factors, with LAPACK's signs. `economy` leaves out the columns of `q` that meet only zeros.
+pub fn qr(a: View, economy: bool, pivoted: bool) -> Result<Qr> {
+    let factors = Reflections::new(a.to_matrix(), pivoted);
+    let kept = if economy { a.rows().min(a.cols()) } else { a.rows() };
+    let mut q = zeros(a.rows(), kept)?;
+    q.fill_diagonal(1.0);
+    for (j, column) in q.as_mut_slice().chunks_mut(a.rows().max(1)).enumerate() {
+        (0..factors.scales.len().min(j + 1)).rev().for_each(|step| factors.reflect(step, column));
+    }
+    let r = Matrix::from_fn(kept, a.cols(), |i, j| if i <= j { factors.packed[(i, j)] } else { 0.0 });
+    Ok(Qr { q, r, order: factors.order })
+}
+
+/// The triangular factor alone of a tall matrix, by faer's blocked algorithm.
+pub(super) fn triangular_factor(mut a: Matrix) -> Matrix {
+    let (rows, cols) = a.shape();
+    let (block, par) = (factor::recommended_block_size::<f64>(rows, cols), parallelism(rows * cols * cols));
+    let mut coefficients = faer::Mat::zeros(block, cols);
+    let mut scratch = MemBuffer::new(factor::qr_in_place_scratch::<f64>(rows, cols, block, par, Default::default()));
+    let stack = MemStack::new(&mut scratch);
+    factor::qr_in_place(as_faer_mut(&mut a), coefficients.as_mut(), par, stack, Default::default());
+    Matrix::from_fn(cols, cols, |i, j| if i <= j { a[(i, j)] } else { 0.0 })
+}
+
+/// The factorisation in packed form. It is written here because the choice of pivots, ties included, decides which
+/// unknowns of a basic solution are zero, and so must be LAPACK's (Businger and Golub, 1965).
+pub(super) struct Reflections {
+    /// `r` on and above the diagonal; below it the reflections' vectors, whose leading 1 is implied.
+    pub packed: Matrix,
+    pub scales: Vec<f64>,
+    pub order: Vec<usize>,
+}
+
+impl Reflections {
+    pub fn new(mut packed: Matrix, pivoted: bool) -> Self {
+        let (rows, cols) = packed.shape();
+        let mut order: Vec<usize> = (0..cols).collect();
+        let mut scales = Vec::new();
+        // What is left of each column's length, and that length when last computed in full.
+        let mut lengths: Vec<(f64, f64)> = packed.as_slice().chunks(rows.max(1)).map(length).map(|x| (x, x)).collect();
+        for step in 0..rows.min(cols) {
+            if pivoted {
+                let longest = (step..cols).fold(step, |best, j| if lengths[j].0 > lengths[best].0 { j } else { best });
+                packed.swap_columns(step, longest);
+                order.swap(step, longest);
+                lengths.swap(step, longest);
+            }
+            let (done, rest) = packed.as_mut_slice().split_at_mut((step + 1) * rows);
+            let pivot = &mut done[step * rows + step..];
+            let scale = make_reflection(pivot);
+            scales.push(scale);
+            for (column, (left, computed)) in rest.chunks_mut(rows).zip(&mut lengths[step + 1..]) {
+                reflect(&pivot[1..], scale, &mut column[step..]);
+                if pivoted && *left != 0.0 {
+                    *left *= (1.0 - (column[step] / *left).powi(2)).max(0.0).sqrt();
+                    if (*left / *computed).powi(2) <= f64::EPSILON.sqrt() {
+                        *computed = length(&column[step + 1..]);
+                        *left = *computed;
+                    }
+                }
+            }
+        }
+        Self { packed, scales, order }
+    }
+
+    pub fn reflect(&self, step: usize, column: &mut [f64]) {
+        let rows = self.packed.nrows();
+        reflect(&self.packed.as_slice()[step * rows..][step + 1..rows], self.scales[step], &mut column[step..]);
+    }
+}
+
+/// The Euclidean length, even where the squares would overflow or vanish.
+fn length(values: &[f64]) -> f64 {
+    Some(vector::norm(values))
+        .filter(|norm| (1e-140..1e140).contains(norm))
+        .unwrap_or_else(|| values.iter().fold(0.0, |norm, x| x.hypot(norm)))
+}
+
+fn make_reflection(column: &mut [f64]) -> f64 {
+    let (head, below) = (column[0], length(&column[1..]));
+    if below == 0.0 {
+        return 0.0;
+    }
+    let diagonal = -head.hypot(below).copysign(head);
+    column.iter_mut().for_each(|x| *x /= head - diagonal);
+    column[0] = diagonal;
+    (diagonal - head) / diagonal
+}
+
+fn reflect(tail: &[f64], scale: f64, column: &mut [f64]) {
+    let amount = scale * (column[0] + vector::dot(tail, &column[1..]));
+    column[0] -= amount;
+    vector::add_scaled(&mut column[1..], -amount, tail);
+}

@@ -1,0 +1,121 @@
+use super::*;
+use proptest::prelude::*;
+
+fn noise(rows: usize, cols: usize, seed: u32) -> Matrix {
+    let mut random = Random::new(seed);
+    Matrix::from_fn(rows, cols, |_, _| random.uniform() - 0.5)
+}
+
+fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), expected.len());
+    for (found, expected) in found.iter().zip(expected) {
+        assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn products_agree_with_nalgebra(m in 0..9usize, k in 0..9usize, n in 0..9usize, flip_a: bool, flip_b: bool) {
+        let (a, b) = (noise(m, k, 1), noise(k, n, 2));
+        let (a_flipped, b_flipped) = (a.transpose(), b.transpose());
+        let left = if flip_a { View::from(&a_flipped).t() } else { View::from(&a) };
+        let right = if flip_b { View::from(&b_flipped).t() } else { View::from(&b) };
+        let mut out = vec![f64::NAN; m * n];
+        multiply(left, right, &mut out);
+        multiply_add(left, right, &mut out);
+        assert_close(&out, (2.0 * &a * &b).as_slice(), 1e-14);
+    }
+
+    #[test]
+    fn exp_and_tanh_are_within_a_few_units(x in -745.0..709.0f64, shrink in 0..40) {
+        let x = x / 2f64.powi(shrink);
+        for (kernel, exact) in [(vector::exp as fn(&mut [f64]), x.exp()), (vector::tanh, x.tanh())] {
+            let mut values = [x; 19];
+            kernel(&mut values);
+            assert_close(&values, &[exact; 19], 4.0 * spacing(exact));
+        }
+    }
+
+    #[test]
+    fn residuals_are_orthogonal_to_the_columns(rows in 1..250usize, cols in 1..70usize) {
+        let (a, b) = (noise(rows, cols, 3), noise(rows, 2, 4));
+        let x = Matrix::from_vec(cols, 2, solve((&a).into(), (&b).into()).unwrap().x);
+        prop_assert!((a.transpose() * (&a * x - b)).amax() < 1e-9);
+    }
+
+    #[test]
+    fn factors_multiply_back(rows in 1..40usize, cols in 1..40usize, economy: bool) {
+        let a = noise(rows, cols, 5);
+        let lu = Lu::new((&a).into());
+        prop_assert!((lu.lower() * lu.upper() - a.select_rows(&lu.order)).amax() < 1e-13);
+        let Qr { q, r, order } = qr((&a).into(), economy, true).unwrap();
+        prop_assert!((q * r - a.select_columns(&order)).amax() < 1e-13);
+        prop_assert!((&a * pseudo_inverse((&a).into(), None).unwrap() * &a - &a).amax() < 1e-10);
+        let square = a.transpose() * &a + Matrix::identity(cols, cols);
+        let root = cholesky((&square).into()).unwrap();
+        prop_assert!((root.transpose() * root - square).amax() < 1e-13);
+    }
+}
+
+#[test]
+fn exp_and_tanh_handle_the_extremes() {
+    let mut values = [f64::NEG_INFINITY, -800.0, 0.0, -745.0, 710.0, f64::INFINITY, f64::NAN];
+    let mut copy = values;
+    vector::exp(&mut values);
+    assert_eq!(values[..6], [0.0, 0.0, 1.0, 5e-324, f64::INFINITY, f64::INFINITY]);
+    vector::tanh(&mut copy);
+    assert_eq!([copy[0], copy[2], copy[5]], [-1.0, 0.0, 1.0]);
+    assert!(values[6].is_nan() && copy[6].is_nan());
+}
+
+#[test]
+fn a_wide_system_gets_the_basic_solution() {
+    let answer = |row: &[f64]| solve(View::new(row, 1, 2), View::new(&[1.0], 1, 1)).unwrap().x;
+    assert_eq!(answer(&[2.0, 1.0]), [0.5, 0.0]);
+    assert_eq!(answer(&[1.0, 1.0]), [1.0, 0.0]);
+}
+
+#[test]
+fn trouble_is_reported() {
+    let trouble = |a: &Matrix| solve(a.into(), (&noise(a.nrows(), 1, 1)).into()).unwrap().trouble;
+    assert_eq!(trouble(&Matrix::from_element(30, 30, 1.0)), Some(Trouble::Singular));
+    assert_eq!(trouble(&(noise(300, 7, 1) * noise(7, 60, 2))), Some(Trouble::RankDeficient(7)));
+    let hilbert = Matrix::from_fn(14, 14, |i, j| 1.0 / (i + j + 1) as f64);
+    assert!(matches!(trouble(&hilbert), Some(Trouble::IllConditioned(_))));
+    assert!(singular_values(View::new(&[f64::NAN], 1, 1)).is_err());
+    assert!(filled(usize::MAX, 0.0).unwrap_err().message.contains("too large"));
+}
+
+#[test]
+fn the_magic_square_has_its_known_determinant_and_eigenvalues() {
+    let magic = View::new(&[8.0, 3.0, 4.0, 1.0, 5.0, 9.0, 6.0, 7.0, 2.0], 3, 3);
+    assert_close(&[determinant(magic), inverse(magic).0[0]], &[-360.0, 53.0 / 360.0], 1e-12);
+    let mut values: Vec<f64> = eigen(magic).unwrap().values.iter().map(|value| value.re).collect();
+    values.sort_by(f64::total_cmp);
+    assert_close(&values, &[-24f64.sqrt(), 24f64.sqrt(), 15.0], 1e-12);
+    assert_close(&symmetric_eigen(View::new(&[2.0, 1.0, 1.0, 2.0], 2, 2)).unwrap().values, &[1.0, 3.0], 1e-14);
+}
+
+#[test]
+fn results_do_not_depend_on_the_number_of_threads() {
+    let (a, b) = (noise(760, 760, 1), noise(760, 40, 2));
+    let run = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let (a, b) = (View::from(&a), View::from(&b));
+        pool.install(|| (product(a, b).unwrap(), solve(a, b).unwrap().x))
+    };
+    assert!(run(1) == run(3));
+}
+
+#[test]
+fn streams_begin_as_matlabs_do() {
+    let mut random = Random::default();
+    assert_close(&[random.uniform(), random.uniform(), random.uniform()], &[0.8147, 0.9058, 0.1270], 5e-5);
+    let mut random = Random::default();
+    assert_close(&[(); 5].map(|()| random.normal()), &[0.5377, 1.8339, -2.2588, 0.8622, 0.3188], 5e-5);
+    assert_eq!(Random::new(0).permutation(6), [5, 2, 4, 0, 1, 3]);
+    random.seed_version4(1.0);
+    assert_eq!(random.permutation(5), [3, 2, 4, 1, 0]);
+    random.seed_version5(0.0);
+    assert_close(&[random.uniform()], &[0.95012928514718], 1e-14);
+}

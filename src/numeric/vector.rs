@@ -1,0 +1,136 @@
+//! Functions of whole slices, compiled for several instruction sets and chosen at run time.
+
+use multiversion::multiversion;
+use multiversion::target::target_cfg_f;
+
+/// Declares a function once for each instruction set. The body may read `$fused`: whether `mul_add` is one instruction.
+macro_rules! vectorised {
+    ($($(#[$doc:meta])* pub fn $name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? = |$fused:ident| $body:expr;)*) => {$(
+        $(#[$doc])*
+        #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+        pub fn $name($($argument: $kind),*) $(-> $result)? {
+            let $fused = Fused(target_cfg_f!(any(target_feature = "fma", target_arch = "aarch64")));
+            $body
+        }
+    )*};
+}
+
+vectorised! {
+    pub fn exp(values: &mut [f64]) = |fused| for x in values {
+        *x = fused.exp(*x);
+    };
+
+    pub fn tanh(values: &mut [f64]) = |fused| for x in values {
+        *x = fused.tanh(*x);
+    };
+
+    /// `1 / (1 + exp(-x))`.
+    pub fn logistic(values: &mut [f64]) = |fused| for x in values {
+        *x = 1.0 / (1.0 + fused.exp(-*x));
+    };
+
+    pub fn sum(values: &[f64]) -> f64 = |_fused| fold_pairs(values, values, |sum, x, _| sum + x);
+
+    /// The sum of products, over the length of the shorter slice.
+    pub fn dot(a: &[f64], b: &[f64]) -> f64 = |fused| fold_pairs(a, b, |sum, x, y| fused.mul_add(x, y, sum));
+
+    /// `y += factor * x`.
+    pub fn add_scaled(y: &mut [f64], factor: f64, x: &[f64]) = |fused| for (y, x) in y.iter_mut().zip(x) {
+        *y = fused.mul_add(factor, *x, *y);
+    };
+}
+
+/// The Euclidean length.
+pub fn norm(values: &[f64]) -> f64 {
+    dot(values, values).sqrt()
+}
+
+/// Sums in independent lanes, which both vectorises and loses less to rounding. Short slices are added in order.
+#[inline(always)]
+fn fold_pairs(a: &[f64], b: &[f64], add: impl Fn(f64, f64, f64) -> f64) -> f64 {
+    const LANES: usize = 16;
+    let len = a.len().min(b.len());
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a[..len].as_chunks::<LANES>(), b[..len].as_chunks::<LANES>());
+    let mut total = 0.0;
+    if len >= LANES {
+        let mut lanes = [0.0; LANES];
+        for (a, b) in a_chunks.iter().zip(b_chunks) {
+            for lane in 0..LANES {
+                lanes[lane] = add(lanes[lane], a[lane], b[lane]);
+            }
+        }
+        let quarter: [f64; 4] = std::array::from_fn(|i| (lanes[i] + lanes[i + 4]) + (lanes[i + 8] + lanes[i + 12]));
+        total = (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
+    }
+    a_rest.iter().zip(b_rest).fold(total, |sum, (&x, &y)| add(sum, x, y))
+}
+
+/// Adding this rounds a small double to a whole number, and leaves that number in the low bits.
+const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+/// ln 2 in two parts, the first short enough that its multiples are exact (Cody and Waite, 1980).
+const LN_2_HIGH: f64 = f64::from_bits(std::f64::consts::LN_2.to_bits() & !0xffff_ffff);
+const LN_2_LOW: f64 = (std::f64::consts::LN_2 - LN_2_HIGH) + 2.319_046_813_846_299_6e-17;
+/// 1/2!, 1/3!, ... 1/13!: enough for full precision within ln(2)/2 of zero.
+const TAYLOR: [f64; 12] = {
+    let (mut terms, mut factorial, mut i) = ([0.0; 12], 1.0, 0);
+    while i < terms.len() {
+        factorial *= (i + 2) as f64;
+        terms[i] = 1.0 / factorial;
+        i += 1;
+    }
+    terms
+};
+
+/// Branch-free scalar kernels, which the compiler turns into vector code.
+#[derive(Clone, Copy)]
+struct Fused(bool);
+
+impl Fused {
+    #[inline(always)]
+    fn mul_add(self, a: f64, b: f64, c: f64) -> f64 {
+        if self.0 { a.mul_add(b, c) } else { a * b + c }
+    }
+
+    /// `(k, q)` with `exp(x) = 2^k * (1 + q)`.
+    #[inline(always)]
+    fn reduce(self, x: f64) -> (f64, f64) {
+        let k = self.mul_add(x, std::f64::consts::LOG2_E, ROUNDER) - ROUNDER;
+        let r = self.mul_add(k, -LN_2_LOW, self.mul_add(k, -LN_2_HIGH, x));
+        let r2 = r * r;
+        let r4 = r2 * r2;
+        // Estrin's scheme: a shorter chain of dependent steps than Horner's.
+        let high = self.mul_add(self.cubic(8, r, r2), r4, self.cubic(4, r, r2));
+        (k, self.mul_add(self.mul_add(high, r4, self.cubic(0, r, r2)), r2, r))
+    }
+
+    #[inline(always)]
+    fn cubic(self, first: usize, r: f64, r2: f64) -> f64 {
+        let upper = self.mul_add(TAYLOR[first + 3], r, TAYLOR[first + 2]);
+        self.mul_add(upper, r2, self.mul_add(TAYLOR[first + 1], r, TAYLOR[first]))
+    }
+
+    #[inline(always)]
+    fn exp(self, x: f64) -> f64 {
+        // Processors are very slow to underflow, so what must give 0 is not computed.
+        let vanishes = x < -745.2;
+        let (k, q) = self.reduce(if vanishes { 0.0 } else { x.clamp(-746.0, 710.0) });
+        // Two factors, since 2^k alone may be out of range when the result is not.
+        let half = self.mul_add(k, 0.5, ROUNDER) - ROUNDER;
+        let result = (1.0 + q) * power_of_two(half) * power_of_two(k - half);
+        if vanishes { 0.0 } else { result }
+    }
+
+    #[inline(always)]
+    fn tanh(self, x: f64) -> f64 {
+        let doubled = 2.0 * x.abs();
+        let (k, q) = self.reduce(if doubled > 40.0 { 40.0 } else { doubled });
+        let scale = power_of_two(k);
+        let exp_minus_one = self.mul_add(scale, q, scale - 1.0);
+        (exp_minus_one / (exp_minus_one + 2.0)).copysign(x)
+    }
+}
+
+#[inline(always)]
+fn power_of_two(k: f64) -> f64 {
+    f64::from_bits((k + (ROUNDER + 1023.0)).to_bits() << 52)
+}
