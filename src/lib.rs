@@ -6,3 +6,5 @@ pub mod diag;
 
 pub mod numeric;
 pub mod syntax;
+
+pub mod value;

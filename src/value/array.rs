@@ -1,0 +1,272 @@
+//! A column-major array of any element.
+
+use super::{Complex64, Shape, Text, Value};
+use crate::diag::Result;
+use crate::numeric::{self, View};
+use std::cell::{Cell, RefCell};
+use std::ops::{Deref, DerefMut};
+
+pub trait Element: Clone + 'static {
+    /// What an array is padded with when it grows.
+    fn blank() -> Self;
+
+    /// Called as the array is dropped.
+    fn release(_elements: &mut Vec<Self>) {}
+}
+
+macro_rules! plain_elements {
+    ($($element:ty),*) => {$(
+        impl Element for $element {
+            fn blank() -> Self {
+                Self::default()
+            }
+        }
+    )*};
+}
+plain_elements!(f64, bool, u8, u16, usize, Complex64, Text, String, ());
+
+impl Element for Value {
+    fn blank() -> Self {
+        Value::empty()
+    }
+
+    /// A script can nest values without limit, so deep levels are queued instead of dropped recursively.
+    fn release(elements: &mut Vec<Value>) {
+        thread_local! {
+            static DEPTH: Cell<u32> = const { Cell::new(0) };
+            static QUEUE: RefCell<Vec<Vec<Value>>> = const { RefCell::new(Vec::new()) };
+        }
+        let (depth, elements) = (DEPTH.get(), std::mem::take(elements));
+        if depth >= 64 {
+            let _ = QUEUE.try_with(|queue| queue.borrow_mut().push(elements));
+            return;
+        }
+        DEPTH.set(depth + 1);
+        drop(elements);
+        while depth == 0
+            && let Ok(Some(queued)) = QUEUE.try_with(|queue| queue.borrow_mut().pop())
+        {
+            drop(queued);
+        }
+        DEPTH.set(depth);
+    }
+}
+
+/// Derefs to the slice of its elements.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Array<T: Element> {
+    pub(super) shape: Shape,
+    pub(super) data: Vec<T>,
+}
+
+impl<T: Element> Array<T> {
+    pub fn new(shape: Shape, data: Vec<T>) -> Self {
+        assert_eq!(shape.count(), data.len(), "the shape must match the element count");
+        Self { shape, data }
+    }
+
+    pub fn matrix(rows: usize, cols: usize, data: Vec<T>) -> Self {
+        Self::new(Shape::matrix(rows, cols), data)
+    }
+
+    pub fn row(data: Vec<T>) -> Self {
+        Self::matrix(1, data.len(), data)
+    }
+
+    pub fn column(data: Vec<T>) -> Self {
+        Self::matrix(data.len(), 1, data)
+    }
+
+    pub fn scalar(element: T) -> Self {
+        Self::row(vec![element])
+    }
+
+    pub fn empty() -> Self {
+        Self::new(Shape::EMPTY, Vec::new())
+    }
+
+    pub fn filled(shape: Shape, element: T) -> Result<Self> {
+        let data = numeric::filled(shape.checked_count()?, element)?;
+        Ok(Self { shape, data })
+    }
+
+    /// From an iterator that yields exactly the shape's count, with fallible allocation.
+    pub fn collect(shape: Shape, elements: impl IntoIterator<Item = T>) -> Result<Self> {
+        let mut data = numeric::reserve(shape.checked_count()?)?;
+        data.extend(elements);
+        Ok(Self::new(shape, data))
+    }
+
+    /// A matrix from a function of the zero-based row and column.
+    pub fn from_fn(rows: usize, cols: usize, mut element: impl FnMut(usize, usize) -> T) -> Result<Self> {
+        let shape = Shape::matrix(rows, cols);
+        let mut data = numeric::reserve(shape.checked_count()?)?;
+        for col in 0..cols {
+            data.extend((0..rows).map(|row| element(row, col)));
+        }
+        Ok(Self { shape, data })
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.shape.rows()
+    }
+
+    /// The columns, with any further dimensions folded in.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.shape.cols()
+    }
+
+    #[inline]
+    pub fn data(&self) -> &[T] {
+        &self.data
+    }
+
+    pub fn into_data(mut self) -> Vec<T> {
+        std::mem::take(&mut self.data)
+    }
+
+    pub fn at(&self, row: usize, col: usize) -> &T {
+        &self.data[row + col * self.rows()]
+    }
+
+    pub fn col(&self, col: usize) -> &[T] {
+        &self.data[col * self.rows()..][..self.rows()]
+    }
+
+    pub fn map<U: Element>(&self, convert: impl FnMut(&T) -> U) -> Array<U> {
+        Array { shape: self.shape.clone(), data: self.data.iter().map(convert).collect() }
+    }
+
+    pub fn try_map<U: Element>(&self, convert: impl FnMut(&T) -> Result<U>) -> Result<Array<U>> {
+        Ok(Array { shape: self.shape.clone(), data: self.data.iter().map(convert).collect::<Result<_>>()? })
+    }
+
+    pub fn reshaped(self, shape: Shape) -> Self {
+        Self::new(shape, self.into_data())
+    }
+
+    pub fn transposed(&self) -> Result<Self> {
+        const TILE: usize = 32;
+        let Some([rows, cols]) = self.shape.as_matrix() else {
+            return Err(crate::error!("cannot transpose a {} array", self.shape).with_hint("use permute"));
+        };
+        let mut out = Self::collect(Shape::matrix(cols, rows), self.data.iter().cloned())?;
+        if rows > 1 && cols > 1 {
+            for first in (0..cols).step_by(TILE) {
+                let last = cols.min(first + TILE);
+                for row in 0..rows {
+                    for (slot, col) in out.data[row * cols + first..row * cols + last].iter_mut().zip(first..) {
+                        *slot = self.data[row + col * rows].clone();
+                    }
+                }
+            }
+        }
+        Ok(out)
+    }
+
+    /// Makes a new array lane by lane along an axis; `fill` gets each lane and its `length` new elements.
+    pub fn map_lanes<U: Element>(
+        &self,
+        axis: usize,
+        length: usize,
+        mut fill: impl FnMut(&[T], &mut [U]),
+    ) -> Result<Array<U>> {
+        let (before, along, after) = self.shape.split_at_axis(axis);
+        let mut out = Array::filled(self.shape.with_extent(axis, length), U::blank())?;
+        if out.is_empty() {
+            return Ok(out);
+        }
+        if before == 1 {
+            for (lane, result) in out.data.chunks_mut(length).enumerate() {
+                fill(&self.data[lane * along..][..along], result);
+            }
+            return Ok(out);
+        }
+        let (mut lane, mut result) = (Vec::new(), vec![U::blank(); length]);
+        for outer in 0..after {
+            for inner in 0..before {
+                lane.clear();
+                lane.extend((0..along).map(|step| self.data[inner + before * (step + along * outer)].clone()));
+                fill(&lane, &mut result);
+                for (step, element) in result.iter().enumerate() {
+                    out.data[inner + before * (step + length * outer)] = element.clone();
+                }
+            }
+        }
+        Ok(out)
+    }
+
+    /// One element for each lane along an axis.
+    pub fn reduce<U: Element>(&self, axis: usize, mut reduce: impl FnMut(&[T]) -> U) -> Result<Array<U>> {
+        self.map_lanes(axis, 1, |lane, out| out[0] = reduce(lane))
+    }
+
+    /// Makes room for `count` elements in all, doubling so that growth in a loop is amortised.
+    pub(super) fn make_room(&mut self, count: usize) -> Result<()> {
+        if count > self.data.capacity() {
+            let mut larger = numeric::reserve(count.max(2 * self.data.len())).or_else(|_| numeric::reserve(count))?;
+            larger.append(&mut self.data);
+            self.data = larger;
+        }
+        Ok(())
+    }
+}
+
+impl Array<f64> {
+    pub fn view(&self) -> View<'_> {
+        View::new(&self.data, self.rows(), self.cols())
+    }
+
+    /// Sets the element at a position, which for a row may be the one after the last if there is room for it.
+    #[inline]
+    pub fn put(&mut self, position: usize, element: f64) -> Option<()> {
+        if let Some(slot) = self.data.get_mut(position) {
+            *slot = element;
+        } else if self.shape == Shape::matrix(1, position) && position < self.data.capacity() && position > 0 {
+            self.data.push(element);
+            self.shape = Shape::matrix(1, position + 1);
+        } else {
+            return None;
+        }
+        Some(())
+    }
+
+    /// Takes on a new small shape, keeping the allocation, and returns the elements to be overwritten.
+    #[inline]
+    pub fn recycle(&mut self, [rows, cols]: [usize; 2]) -> &mut [f64] {
+        if self.shape.as_matrix() != Some([rows, cols]) {
+            self.shape = Shape::matrix(rows, cols);
+            self.data.resize(rows * cols, 0.0);
+        }
+        &mut self.data
+    }
+}
+
+impl<T: Element> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.data
+    }
+}
+
+impl<T: Element> DerefMut for Array<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.data
+    }
+}
+
+impl<T: Element> Drop for Array<T> {
+    fn drop(&mut self) {
+        T::release(&mut self.data);
+    }
+}

@@ -1,0 +1,349 @@
+//! Reading, writing and deleting by subscripts, written once for every element type.
+
+use super::{Array, Element, Shape, Value};
+use crate::diag::{Error, Result};
+use crate::{error, numeric};
+use smallvec::SmallVec;
+
+/// One subscript, checked and zero-based.
+#[derive(Clone, Debug)]
+pub struct Index {
+    picks: Picks,
+    /// The shape of the subscript as written.
+    shape: Shape,
+    /// One past the largest position.
+    reach: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Picks {
+    All,
+    Run(std::ops::Range<usize>),
+    List(Vec<usize>),
+}
+
+pub type Indices = SmallVec<[Index; 2]>;
+type Extents = SmallVec<[usize; 4]>;
+
+/// The zero-based position that a subscript stands for, if it is a positive whole number.
+#[inline]
+pub fn position(subscript: f64) -> Option<usize> {
+    let whole = subscript as i64;
+    (whole as f64 == subscript && whole >= 1).then(|| whole as usize - 1)
+}
+
+pub fn indices(subscripts: &[Value]) -> Result<Indices> {
+    subscripts.iter().map(Index::new).collect()
+}
+
+impl Index {
+    pub const ALL: Index = Index { picks: Picks::All, shape: Shape::EMPTY, reach: 0 };
+
+    pub fn new(subscript: &Value) -> Result<Self> {
+        let checked = |number: f64| position(number).ok_or_else(|| bad_subscript(number));
+        match subscript {
+            Value::Num(number) => checked(*number).map(|at| Self::run(at..at + 1)),
+            Value::Colon => Ok(Self::ALL),
+            Value::Char(units) if units.data() == [u16::from(b':')] => Ok(Self::ALL),
+            Value::Bool(_) | Value::Logical(_) => {
+                let mask = subscript.logical()?;
+                let positions: Vec<usize> = (0..mask.len()).filter(|&at| mask[at]).collect();
+                let shape = match (mask.shape().as_matrix(), positions.len()) {
+                    (Some([0, 0] | [1, 1]), 0) => Shape::EMPTY,
+                    (Some([1, _]), count) => Shape::matrix(1, count),
+                    (_, count) => Shape::matrix(count, 1),
+                };
+                Ok(Self::list(positions, shape))
+            }
+            other => {
+                let numbers = other.real().map_err(|_| {
+                    error!("an index must be positive integers or logical values, not {}", other.describe())
+                })?;
+                let shape = numbers.shape().clone();
+                if let Some(&first) = numbers.first()
+                    && numbers.array_windows().all(|[a, b]| a + 1.0 == *b)
+                {
+                    let start = checked(first)?;
+                    return Ok(Self { shape, ..Self::run(start..start + numbers.len()) });
+                }
+                let mut positions = numeric::reserve(numbers.len())?;
+                for &number in numbers.iter() {
+                    positions.push(checked(number)?);
+                }
+                Ok(Self::list(positions, shape))
+            }
+        }
+    }
+
+    pub fn run(run: std::ops::Range<usize>) -> Self {
+        Self { shape: Shape::matrix(1, run.len()), reach: run.end, picks: Picks::Run(run) }
+    }
+
+    pub fn list(positions: Vec<usize>, shape: Shape) -> Self {
+        Self { reach: positions.iter().max().map_or(0, |last| last + 1), picks: Picks::List(positions), shape }
+    }
+
+    fn is_all(&self) -> bool {
+        matches!(self.picks, Picks::All)
+    }
+
+    /// How many positions it picks along a dimension of the given extent.
+    pub fn count(&self, extent: usize) -> usize {
+        match &self.picks {
+            Picks::All => extent,
+            Picks::Run(run) => run.len(),
+            Picks::List(positions) => positions.len(),
+        }
+    }
+
+    fn at(&self, nth: usize) -> usize {
+        match &self.picks {
+            Picks::All => nth,
+            Picks::Run(run) => run.start + nth,
+            Picks::List(positions) => positions[nth],
+        }
+    }
+
+    /// The positions it picks along a dimension of the given extent.
+    pub fn positions(&self, extent: usize) -> impl Iterator<Item = usize> {
+        (0..self.count(extent)).map(|nth| self.at(nth))
+    }
+
+    fn copy_out<T: Element>(&self, lane: &[T], out: &mut Vec<T>) {
+        match &self.picks {
+            Picks::All => out.extend_from_slice(lane),
+            Picks::Run(run) if run.len() == 1 => out.push(lane[run.start].clone()),
+            Picks::Run(run) => out.extend_from_slice(&lane[run.clone()]),
+            Picks::List(positions) => out.extend(positions.iter().map(|&at| lane[at].clone())),
+        }
+    }
+
+    /// Writes `source`, or repeats it if it is one element.
+    fn copy_in<T: Element>(&self, lane: &mut [T], source: &[T]) {
+        let run = match (&self.picks, source) {
+            (Picks::List(positions), [one]) => return positions.iter().for_each(|&at| lane[at] = one.clone()),
+            (Picks::List(positions), _) => {
+                return positions.iter().zip(source).for_each(|(&at, x)| lane[at] = x.clone());
+            }
+            (Picks::All, _) => lane,
+            (Picks::Run(run), _) => &mut lane[run.clone()],
+        };
+        match source {
+            [one] => run.fill(one.clone()),
+            _ => run.clone_from_slice(source),
+        }
+    }
+}
+
+fn extents(shape: &Shape, count: usize) -> Extents {
+    (0..count).map(|position| shape.indexed_extent(position, count)).collect()
+}
+
+fn counts(indices: &[Index], extents: &[usize]) -> Extents {
+    indices.iter().zip(extents).map(|(index, &extent)| index.count(extent)).collect()
+}
+
+/// Visits the offset of each lane along the first dimension that the later subscripts pick, in column order.
+fn each_lane(indices: &[Index], extents: &[usize], offset: usize, visit: &mut impl FnMut(usize)) {
+    let last = indices.len() - 1;
+    if last == 0 {
+        return visit(offset);
+    }
+    let stride: usize = extents[..last].iter().product();
+    for at in indices[last].positions(extents[last]) {
+        each_lane(&indices[..last], extents, offset + at * stride, visit);
+    }
+}
+
+fn check_bounds(shape: &Shape, indices: &[Index], extents: &[usize]) -> Result<()> {
+    match indices.iter().zip(extents).position(|(index, &extent)| index.reach > extent) {
+        Some(position) => Err(out_of_bounds(shape, indices, position)),
+        None => Ok(()),
+    }
+}
+
+/// The linear position that subscripts pick, if they pick exactly one element that exists.
+pub fn sole_position(shape: &Shape, indices: &[Index]) -> Option<usize> {
+    let (mut linear, mut stride) = (0, 1);
+    for (position, index) in indices.iter().enumerate() {
+        let extent = shape.indexed_extent(position, indices.len());
+        if index.count(extent) != 1 || index.reach > extent {
+            return None;
+        }
+        linear += index.at(0) * stride;
+        stride *= extent;
+    }
+    (linear < shape.count()).then_some(linear)
+}
+
+/// The shape of what subscripts pick, whether or not it exists yet.
+pub fn picked_shape(shape: &Shape, indices: &[Index]) -> Shape {
+    match indices {
+        [] => shape.clone(),
+        [index] if index.is_all() => Shape::matrix(shape.count(), 1),
+        // A vector indexed by a vector keeps its own orientation.
+        [index] if index.shape.is_vector() && shape.count() != 1 && shape.iter().filter(|&&n| n != 1).count() == 1 => {
+            shape.with_extent(shape.first_long_axis(), index.count(0))
+        }
+        [index] => index.shape.clone(),
+        _ => Shape::new(&counts(indices, &extents(shape, indices.len()))),
+    }
+}
+
+pub fn select<T: Element>(array: &Array<T>, indices: &[Index]) -> Result<Array<T>> {
+    let Some(first) = indices.first() else { return Ok(array.clone()) };
+    let extents = extents(&array.shape, indices.len());
+    check_bounds(&array.shape, indices, &extents)?;
+    let shape = picked_shape(&array.shape, indices);
+    let mut data = numeric::reserve(shape.checked_count()?)?;
+    if shape.count() > 0 {
+        each_lane(indices, &extents, 0, &mut |offset| first.copy_out(&array[offset..][..extents[0]], &mut data));
+    }
+    Ok(Array::new(shape, data))
+}
+
+/// `array(indices) = source`, growing the array if need be. On failure the array is unchanged.
+pub fn assign<T: Element>(array: &mut Array<T>, indices: &[Index], source: &Array<T>) -> Result<()> {
+    let Some(first) = indices.first() else { return Err(error!("an assignment to `x()` needs an index")) };
+    let old = extents(&array.shape, indices.len());
+    let mut new: Extents = old.iter().zip(indices).map(|(&extent, index)| extent.max(index.reach)).collect();
+    if indices.len() > 1 && array.shape.iter().all(|&extent| extent == 0) {
+        fit_colons(&mut new, indices, &source.shape);
+    }
+    let picked = counts(indices, &new);
+    let long = |dims: &[usize]| dims.iter().copied().filter(|&extent| extent != 1).collect::<Extents>();
+    let fits = source.len() == 1
+        || (picked.contains(&0) && source.is_empty())
+        || if indices.len() == 1 { picked[0] == source.len() } else { long(&picked) == long(&source.shape) };
+    if !fits {
+        return Err(misfit(&picked, &source.shape));
+    }
+    if new != old {
+        let shape = match (array.shape.as_matrix(), indices.len()) {
+            (Some([0 | 1, _]), 1) => Shape::matrix(1, new[0]),
+            (Some([_, 1]), 1) => Shape::matrix(new[0], 1),
+            (_, count) if count >= array.shape.len() => Shape::new(&new),
+            _ => {
+                return Err(error!("cannot tell in which direction to grow a {} array", array.shape)
+                    .identified("MATLAB:indexed_matrix_cannot_be_resized")
+                    .with_hint(format!("the index exceeds its size; give all {} subscripts", array.shape.len())));
+            }
+        };
+        grow(array, shape)?;
+    }
+    if !picked.contains(&0) {
+        let mut pieces = source.chunks(picked[0]).cycle();
+        each_lane(indices, &new, 0, &mut |offset| {
+            first.copy_in(&mut array.data[offset..][..new[0]], pieces.next().unwrap_or_default());
+        });
+    }
+    Ok(())
+}
+
+/// In an array that has no size yet, each `:` takes its extent from the source.
+fn fit_colons(extents: &mut [usize], indices: &[Index], source: &Shape) {
+    let open: Extents = (0..indices.len()).filter(|&at| indices[at].is_all() || indices[at].count(0) != 1).collect();
+    let offered: Extents = source.iter().copied().filter(|&extent| extent != 1 || open.len() >= source.len()).collect();
+    for (nth, &at) in open.iter().enumerate().filter(|&(_, &at)| indices[at].is_all()) {
+        extents[at] = offered.get(nth).copied().unwrap_or(1);
+    }
+}
+
+/// Enlarges an array, keeping each element at its subscripts.
+pub(super) fn grow<T: Element>(array: &mut Array<T>, shape: Shape) -> Result<()> {
+    let count = shape.checked_count()?;
+    let last_long = array.shape.iter().rposition(|&extent| extent != 1).unwrap_or(0);
+    if array.is_empty() || (0..last_long).all(|axis| array.shape[axis] == shape.extent(axis)) {
+        array.make_room(count)?;
+        array.data.resize(count, T::blank());
+        array.shape = shape;
+        return Ok(());
+    }
+    let mut grown = Array::filled(shape, T::blank())?;
+    let old: Indices = array.shape.iter().map(|&extent| Index::run(0..extent)).collect();
+    let mut columns = array.data.chunks_mut(array.shape[0]);
+    each_lane(&old, &extents(&grown.shape, old.len()), 0, &mut |offset| {
+        let column = columns.next().unwrap_or_default();
+        grown.data[offset..][..column.len()].swap_with_slice(column);
+    });
+    *array = grown;
+    Ok(())
+}
+
+/// What is left after `array(indices) = []`.
+pub fn without<T: Element>(array: &Array<T>, indices: &[Index]) -> Result<Array<T>> {
+    let extents = extents(&array.shape, indices.len());
+    if indices.iter().any(|index| !index.is_all() && index.count(0) == 0) {
+        return Ok(array.clone());
+    }
+    check_bounds(&array.shape, indices, &extents)?;
+    let kept = |axis: usize| -> Result<Vec<usize>> {
+        let mut keep = numeric::filled(extents[axis], true)?;
+        indices[axis].positions(extents[axis]).for_each(|at| keep[at] = false);
+        Ok((0..extents[axis]).filter(|&at| keep[at]).collect())
+    };
+    let mut partial = Vec::new();
+    for axis in (0..indices.len()).filter(|&axis| !indices[axis].is_all()) {
+        partial.push((axis, kept(axis)?));
+    }
+    if partial.len() > 1 {
+        let fallback = partial[0].clone();
+        partial.retain(|(_, rest)| !rest.is_empty());
+        partial.extend(partial.is_empty().then_some(fallback));
+    }
+    if partial.len() > 1 || indices.is_empty() {
+        return Err(error!("only whole rows or columns can be deleted: all subscripts but one must be `:`"));
+    }
+    if partial.is_empty() && indices.len() == 1 {
+        return Ok(Array::empty());
+    }
+    let (axis, rest) = partial.pop().unwrap_or_default();
+    let mut remaining: Indices = indices.iter().map(|_| Index::ALL).collect();
+    let shape = Shape::matrix(1, rest.len());
+    remaining[axis] = Index::list(rest, shape);
+    select(array, &remaining)
+}
+
+#[cold]
+fn bad_subscript(number: f64) -> Error {
+    if number >= 1e18 {
+        return error!("index {number:e} is too large");
+    }
+    let error = error!("index {number} is not a positive integer").identified("MATLAB:badsubscript");
+    match number {
+        0.0 => error.with_hint("indices start at 1"),
+        1.0.. => error.with_hint("round the index with round, floor or ceil"),
+        _ => error,
+    }
+}
+
+#[cold]
+fn out_of_bounds(shape: &Shape, indices: &[Index], position: usize) -> Error {
+    let (reach, extent) = (indices[position].reach, shape.indexed_extent(position, indices.len()));
+    let (unit, plural) = match (indices.len(), position) {
+        (1, _) => ("element", "elements"),
+        (_, 0) => ("row", "rows"),
+        (_, 1) => ("column", "columns"),
+        _ => ("page", "pages"),
+    };
+    let units = if extent == 1 { unit } else { plural };
+    error!("index {reach} is out of bounds: this {shape} array has {extent} {units}").identified("MATLAB:badsubscript")
+}
+
+#[cold]
+fn misfit(picked: &[usize], source: &Shape) -> Error {
+    let error = match picked {
+        [count] => {
+            error!("sizes differ in this assignment: the left side has {count} elements, the right side is {source}")
+        }
+        _ => error!(
+            "sizes differ in this assignment: the left side is {}, the right side is {source}",
+            Shape::new(picked)
+        ),
+    };
+    let error = error.identified("MATLAB:subsassigndimmismatch");
+    match (picked, source.as_matrix()) {
+        (&[rows, cols], Some(dims)) if dims == [cols, rows] => error.with_hint("transpose the right side with '"),
+        _ => error,
+    }
+}

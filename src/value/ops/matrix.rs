@@ -1,0 +1,129 @@
+//! Matrix products, divisions and powers.
+
+use super::{apply, elementwise, unary};
+use crate::diag::{Error, Result};
+use crate::numeric::{self, Trouble};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::{Array, Class, Complex64, Shape, Value, concat};
+use crate::{bail, error};
+
+/// `left * right`. A flag stands for a `'` on its operand, which a real product never has to build.
+pub fn multiply(left: Value, flip_left: bool, right: Value, flip_right: bool) -> Result<Value> {
+    let flipped = |value: Value, flip| if flip { unary(UnaryOp::ConjugateTranspose, value) } else { Ok(value) };
+    let is_complex = matches!(left, Value::Complex(_)) || matches!(right, Value::Complex(_));
+    if left.len() == 1 || right.len() == 1 {
+        return elementwise::apply(BinaryOp::MatrixMultiply, flipped(left, flip_left)?, flipped(right, flip_right)?);
+    }
+    let dims = |value: &Value, flip| match value.shape().as_matrix() {
+        Some([rows, cols]) => Ok(if flip { [cols, rows] } else { [rows, cols] }),
+        None => Err(error!("cannot multiply a {} array as a matrix", value.shape()).with_hint("use .* instead")),
+    };
+    let (a_dims, b_dims) = (dims(&left, flip_left)?, dims(&right, flip_right)?);
+    if a_dims[1] != b_dims[0] {
+        return Err(inner_mismatch(a_dims, b_dims));
+    }
+    if is_complex {
+        let ((a, b), (c, d)) = (parts(&flipped(left, flip_left)?)?, parts(&flipped(right, flip_right)?)?);
+        let product = |x: &Value, y: &Value| multiply(x.clone(), false, y.clone(), false);
+        let re = apply(BinaryOp::Subtract, product(&a, &c)?, product(&b, &d)?)?;
+        let im = apply(BinaryOp::Add, product(&a, &d)?, product(&b, &c)?)?;
+        return Ok(super::broadcast(&*re.real()?, &*im.real()?, |&re, &im| Complex64::new(re, im))?.into());
+    }
+    let class = Class::of_result(left.typed_class(), right.typed_class())?;
+    let (a, b) = (left.real()?, right.real()?);
+    let mut out = Array::filled(Shape::matrix(a_dims[0], b_dims[1]), 0.0)?;
+    let (a, b) = (a.view(), b.view());
+    numeric::multiply(if flip_left { a.t() } else { a }, if flip_right { b.t() } else { b }, &mut out);
+    Ok(Value::of_class(class, out))
+}
+
+fn parts(value: &Value) -> Result<(Value, Value)> {
+    let numbers = value.complex()?;
+    Ok((numbers.map(|z| z.re).into(), numbers.map(|z| z.im).into()))
+}
+
+/// `a \ b`.
+pub fn solve(a: &Value, b: &Value, trouble: &mut Option<Trouble>) -> Result<Value> {
+    if a.rows() != b.rows() || a.shape().len() > 2 || b.shape().len() > 2 {
+        return Err(error!(
+            "cannot solve {} \\ {}: both sizes must have the same number of rows",
+            a.shape(),
+            b.shape()
+        )
+        .identified("MATLAB:dimagree"));
+    }
+    let (rows, cols) = (a.cols(), b.cols());
+    if matches!(a, Value::Complex(_)) || matches!(b, Value::Complex(_)) {
+        // The real system [re -im; im re] has the same solution, with its two parts stacked.
+        let ((a_re, a_im), (b_re, b_im)) = (parts(a)?, parts(b)?);
+        let top = concat(1, &[a_re.clone(), unary(UnaryOp::Minus, a_im.clone())?])?;
+        let system = concat(0, &[top, concat(1, &[a_im, a_re])?])?;
+        let x = solve(&system, &concat(0, &[b_re, b_im])?, trouble)?.real()?;
+        return Ok(
+            Array::from_fn(rows, cols, |row, col| Complex64::new(*x.at(row, col), *x.at(rows + row, col)))?.into()
+        );
+    }
+    let solution = numeric::solve(a.real()?.view(), b.real()?.view())?;
+    *trouble = solution.trouble;
+    Ok(Value::of_class(Class::of_result(a.typed_class(), b.typed_class())?, Array::matrix(rows, cols, solution.x)))
+}
+
+/// `b / a`.
+pub(super) fn solve_right(b: &Value, a: &Value, trouble: &mut Option<Trouble>) -> Result<Value> {
+    if a.cols() != b.cols() {
+        return Err(error!(
+            "cannot divide {} by {}: both sizes must have the same number of columns",
+            b.shape(),
+            a.shape()
+        )
+        .identified("MATLAB:dimagree")
+        .with_hint("to divide element by element, write ./"));
+    }
+    let flip = |value: &Value| unary(UnaryOp::Transpose, value.clone());
+    flip(&solve(&flip(a)?, &flip(b)?, trouble)?)
+}
+
+pub(super) fn power(base: Value, exponent: Value, trouble: &mut Option<Trouble>) -> Result<Value> {
+    let size = base.rows();
+    let by_element = "to raise each element, write .^";
+    if exponent.len() != 1 || base.shape() != Shape::matrix(size, size) {
+        return Err(error!(
+            "`^` needs a square matrix and a scalar, but the sizes are {} and {}",
+            base.shape(),
+            exponent.shape()
+        )
+        .identified("MATLAB:mpower:notScalarAndSquareMatrix")
+        .with_hint(by_element));
+    }
+    let power = exponent.scalar()?;
+    if power.fract() != 0.0 || power.abs() > 1e18 {
+        bail!("a matrix can only be raised to a whole power; {by_element}");
+    }
+    let mut result: Value = Array::from_fn(size, size, |row, col| f64::from(row == col))?.into();
+    let mut square = if power < 0.0 { solve(&base, &result, trouble)? } else { base };
+    let (mut remaining, mut is_first) = (power.abs() as u64, true);
+    while remaining > 0 {
+        if remaining % 2 == 1 {
+            result = if is_first { square.clone() } else { multiply(result, false, square.clone(), false)? };
+            is_first = false;
+        }
+        remaining /= 2;
+        if remaining > 0 {
+            square = multiply(square.clone(), false, square, false)?;
+        }
+    }
+    Ok(result)
+}
+
+#[cold]
+fn inner_mismatch([rows, inner]: [usize; 2], [other, cols]: [usize; 2]) -> Error {
+    let error = error!("cannot multiply {rows}x{inner} by {other}x{cols}: the inner sizes {inner} and {other} differ")
+        .identified("MATLAB:innerdim");
+    match (inner == cols, rows == other) {
+        (true, true) => error.with_hint("A * B' would fit; to multiply element by element, write A .* B"),
+        (true, false) => error.with_hint("it would fit with the second transposed, A * B'"),
+        (false, true) => error.with_hint("it would fit with the first transposed, A' * B"),
+        (false, false) if rows == cols => error.with_hint("it would fit the other way round, B * A"),
+        (false, false) => error,
+    }
+}

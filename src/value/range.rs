@@ -1,0 +1,73 @@
+//! `start:step:stop`, with MATLAB's rounding.
+
+use super::{Array, Shape};
+use crate::diag::Result;
+
+/// The first half is counted up from the start and the second back from the last element,
+/// so that `0:0.1:0.3` ends on 0.3 and a symmetric range mirrors exactly.
+#[derive(Clone, Copy, Debug)]
+pub struct Range {
+    pub start: f64,
+    pub step: f64,
+    pub last: f64,
+    /// A float, as a loop may run over `1:Inf`.
+    pub count: f64,
+}
+
+#[inline]
+fn is_whole(number: f64) -> bool {
+    number as i64 as f64 == number
+}
+
+impl Range {
+    #[inline]
+    pub fn new(start: f64, step: f64, stop: f64) -> Self {
+        if step.abs() == 1.0 && is_whole(start) && is_whole(stop) {
+            return Self { start, step, last: stop, count: ((stop - start) * step + 1.0).max(0.0) };
+        }
+        if start.is_nan() || step.is_nan() || stop.is_nan() {
+            return Self { start: f64::NAN, step, last: f64::NAN, count: 1.0 };
+        }
+        if step == 0.0 || (stop - start) * step < 0.0 {
+            return Self { start, step, last: start, count: 0.0 };
+        }
+        if step.is_infinite() || start == stop {
+            return Self { start, step: 1.0, last: start, count: 1.0 };
+        }
+        let tolerance = 2.0 * f64::EPSILON * start.abs().max(stop.abs());
+        let mut steps = ((stop - start) / step).round();
+        if (start + steps * step - stop) * step.signum() > tolerance {
+            steps -= 1.0;
+        }
+        let reached = start + steps * step;
+        let is_exact = is_whole(start) && is_whole(step);
+        let last = if !is_exact && (reached - stop).abs() <= tolerance { stop } else { reached };
+        Self { start, step, last, count: steps + 1.0 }
+    }
+
+    /// The element at a zero-based position.
+    #[inline]
+    pub fn at(&self, position: f64) -> f64 {
+        let back = self.count - 1.0 - position;
+        if position < back {
+            self.start + position * self.step
+        } else if position > back {
+            self.last - back * self.step
+        } else {
+            (self.start + self.last) / 2.0
+        }
+    }
+
+    #[inline]
+    pub fn fill(&self, out: &mut [f64]) {
+        for (position, slot) in out.iter_mut().enumerate() {
+            *slot = self.at(position as i64 as f64);
+        }
+    }
+
+    pub fn to_array(self) -> Result<Array<f64>> {
+        let mut array = Array::filled(Shape::matrix(1, self.count as usize), 0.0)?;
+        self.fill(&mut array);
+        Ok(array)
+    }
+}
