@@ -7,4 +7,5 @@ pub mod diag;
 pub mod numeric;
 pub mod syntax;
 
+pub mod figure;
 pub mod value;
