@@ -9,3 +9,5 @@ pub mod syntax;
 
 pub mod figure;
 pub mod value;
+
+pub mod display;
