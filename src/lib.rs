@@ -11,3 +11,4 @@ pub mod figure;
 pub mod value;
 
 pub mod display;
+pub mod io;

@@ -1,0 +1,9 @@
+//! Files that hold data: MAT files, tables of text, workbooks and images.
+
+mod disk;
+pub mod image;
+pub mod mat;
+pub mod table;
+pub mod workbook;
+
+pub use disk::{destination, failure, locate, open, read_bytes, read_text, write_atomically};
