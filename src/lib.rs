@@ -12,3 +12,13 @@ pub mod value;
 
 pub mod display;
 pub mod io;
+
+pub mod interp;
+
+pub mod builtins;
+
+pub mod engine;
+
+pub mod repl;
+
+pub mod cli;

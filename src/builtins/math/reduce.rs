@@ -1,0 +1,255 @@
+//! Sums, extremes and tests along a dimension.
+
+use crate::diag::Result;
+use crate::interp::{Call, Kernel};
+use crate::numeric::vector;
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Array, Class, Complex64, Element, Shape, Value, ops};
+use crate::{bail, builtins};
+
+builtins! {
+    /// The sum of each column, or along a dimension. The options are 'all' and 'omitnan'.
+    ///
+    /// >> disp(sum([1 2; 3 4], 2)')
+    /// 3 7
+    "S = sum(A)" | "S = sum(A, dim, ...)" => |call| Reduction::of(call, 1)?.sum(), fast Kernel::Fold(vector::sum);
+
+    /// The mean of each column, or along a dimension. The options are 'all' and 'omitnan'.
+    ///
+    /// >> disp(mean([1 2; 3 6]))
+    /// 2 4
+    "M = mean(A)" | "M = mean(A, dim, ...)" => mean, fast Kernel::Fold(|lane| vector::sum(lane) / lane.len() as f64);
+
+    /// The product of each column, or along a dimension.
+    ///
+    /// >> disp(prod(1:5))
+    /// 120
+    "P = prod(A)" | "P = prod(A, dim, ...)" => |call| {
+        let job = Reduction::of(call, 1)?;
+        match &job.values {
+            Value::Complex(numbers) => Ok(numbers.reduce(job.axis, |lane| lane.iter().product::<Complex64>())?.into()),
+            _ => job.each_lane(|lane| lane.iter().product()),
+        }
+    };
+
+    /// The largest of each column and where it is, or the larger of two arrays element by element. NaN is passed over.
+    ///
+    /// >> [m, where] = max([3 9 4]); disp([m where])
+    /// 9 2
+    "[M, I] = max(A)" | "[M, I] = max(A, [], dim, ...)" | "C = max(A, B)" => |call| extreme(call, f64::max, |a, b| a > b),
+        fast Kernel::Pair(f64::max);
+
+    /// The smallest of each column and where it is, or the smaller of two arrays element by element. NaN is passed over.
+    ///
+    /// >> disp(min([3 9 4], 5))
+    /// 3 5 4
+    "[M, I] = min(A)" | "[M, I] = min(A, [], dim, ...)" | "C = min(A, B)" => |call| extreme(call, f64::min, |a, b| a < b),
+        fast Kernel::Pair(f64::min);
+
+    /// Whether any element, or every element, of each column is not zero.
+    ///
+    /// >> disp([any([0 1 0]) all([0 1 0])])
+    /// 1 0
+    "tf = any(A)" | "tf = any(A, dim)" | "tf = all(A)" | "tf = all(A, dim)" => |call| {
+        let (job, wanted) = (Reduction::of(call, 1)?, call.name == "any");
+        let flags = match &job.values {
+            Value::Num(_) | Value::Real(_) => job.values.real()?.map(|&x| x != 0.0 && !(wanted && x.is_nan())).into(),
+            other => other.logical()?,
+        };
+        Ok(flags.reduce(job.axis, |lane| lane.contains(&wanted) == wanted)?.into())
+    };
+
+    /// Running sums, products, largest or smallest values. The options are 'reverse' and 'omitnan'.
+    ///
+    /// >> disp(cumsum([1 2 3 4]))
+    /// 1 3 6 10
+    "B = cumsum(A)" | "B = cumsum(A, dim, ...)" | "B = cumprod(A)" | "B = cumprod(A, dim, ...)" | "B = cummax(A)"
+    | "B = cummax(A, dim, ...)" | "B = cummin(A)" | "B = cummin(A, dim, ...)" => cumulative;
+
+    /// Differences between neighbours, taken n times.
+    ///
+    /// >> disp(diff([1 4 9 16]))
+    /// 3 5 7
+    "D = diff(A)" | "D = diff(A, n, dim)" => diff;
+}
+
+/// The arguments that all reductions share.
+pub struct Reduction {
+    /// Reshaped so that what is reduced lies along one axis.
+    pub values: Value,
+    pub axis: usize,
+    pub omit_nan: bool,
+    /// The class of the result.
+    pub class: Option<Class>,
+}
+
+impl Reduction {
+    /// Reads the array in the first argument, the option words, and the dimension at `dim_index`.
+    pub fn of(call: &mut Call, dim_index: usize) -> Result<Self> {
+        let has_words = call.rest(1).iter().any(|argument| matches!(argument, Value::Char(_) | Value::String(_)));
+        let [mut all, omit_nan, as_double, ..] = ["all", "omitnan", "double", "includenan", "native", "default"]
+            .map(|word| has_words && call.take_flag(word));
+        if let Some(extra) = (1..call.len()).find(|&at| at > dim_index || call.text_at(at).is_some()) {
+            return Err(call.expected(extra, "a dimension, 'all' or 'omitnan'"));
+        }
+        let (mut values, mut axis) = (call.take(0)?, None);
+        if !values.is_numeric() && !values.is_logical() {
+            values.real().map_err(|error| call.blame(0, error))?;
+        }
+        let shape = values.shape();
+        match call.given(dim_index) {
+            Some(dims) if dims.len() > 1 => {
+                let mut axes: Vec<_> =
+                    call.real(dim_index)?.iter().map(|&dim| (dim as usize).wrapping_sub(1)).collect();
+                axes.sort_unstable();
+                if axes.array_windows().any(|[a, b]| a.checked_add(1) != Some(*b)) || axes[0] >= Shape::MAX_DIMS {
+                    bail!("`{}` supports several dimensions only when they are neighbours", call.name);
+                }
+                let merged = axes.iter().fold(shape.clone(), |merged, &axis| merged.with_extent(axis, 1));
+                values = values
+                    .reshaped(merged.with_extent(axes[0], axes.iter().map(|&axis| shape.extent(axis)).product()))?;
+                axis = Some(axes[0]);
+            }
+            Some(_) => axis = call.axis(dim_index)?,
+            // The sum of [] is 0, not an empty row.
+            None => all |= shape == Shape::EMPTY,
+        }
+        if all {
+            (values, axis) = (values.reshaped(Shape::matrix(shape.count(), 1))?, Some(0));
+        }
+        let class = values.typed_class().filter(|_| !as_double);
+        Ok(Self { axis: axis.unwrap_or(shape.first_long_axis()), values, omit_nan, class })
+    }
+
+    /// One number from each lane, which has no NaN in it if 'omitnan' was given.
+    pub fn each_lane(&self, mut reduce: impl FnMut(&[f64]) -> f64) -> Result<Value> {
+        let known = |lane: &[f64]| lane.iter().copied().filter(|x| !x.is_nan()).collect::<Vec<_>>();
+        let result = self
+            .values
+            .real()?
+            .reduce(self.axis, |lane| if self.omit_nan { reduce(&known(lane)) } else { reduce(lane) })?;
+        Ok(Value::of_class(self.class, result))
+    }
+
+    fn sum(&self) -> Result<Value> {
+        let shape = self.values.shape();
+        let (before, along, _) = shape.split_at_axis(self.axis);
+        match &self.values {
+            Value::Complex(numbers) => Ok(numbers.reduce(self.axis, |lane| lane.iter().sum::<Complex64>())?.into()),
+            Value::Logical(flags) => {
+                Ok(flags.reduce(self.axis, |lane| lane.iter().filter(|&&flag| flag).count() as f64)?.into())
+            }
+            // Across columns, adding whole columns reads memory in order.
+            Value::Real(numbers) if before > 1 && along > 0 && !self.omit_nan => {
+                let mut totals = Array::filled(shape.with_extent(self.axis, 1), 0.0)?;
+                for (total, block) in totals.chunks_mut(before).zip(numbers.chunks(before * along)) {
+                    block.chunks(before).for_each(|column| vector::add_scaled(total, 1.0, column));
+                }
+                Ok(totals.into())
+            }
+            _ => self.each_lane(vector::sum),
+        }
+    }
+}
+
+fn mean(call: &mut Call) -> Result<Value> {
+    let mut job = Reduction::of(call, 1)?;
+    job.class = job.class.filter(|class| !class.is_integer());
+    if job.omit_nan {
+        return job.each_lane(|lane| vector::sum(lane) / lane.len() as f64);
+    }
+    ops::apply(BinaryOp::Divide, job.sum()?, job.values.shape().extent(job.axis).into())
+}
+
+fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, f64) -> bool) -> Result<Value> {
+    let keeps_nan = call.len() > 2 && call.take_flag("includenan");
+    if call.len() == 2 || call.given(1).is_some() {
+        if call.outputs > 1 || (call.len() > 2 && !call.take_flag("omitnan")) {
+            bail!(
+                "`{0}` of two arrays takes no dimension and gives one output; for a dimension, write {0}(A, [], dim)",
+                call.name
+            );
+        }
+        let class = Class::of_result(call.args[0].typed_class(), call.args[1].typed_class())?;
+        let (a, b) = (call.real(0)?, call.real(1)?);
+        call.args.clear();
+        let either = |x: f64, y: f64| if keeps_nan && (x.is_nan() || y.is_nan()) { f64::NAN } else { pick(x, y) };
+        return Ok(Value::of_class(class, ops::broadcast_real(a, b, either)?));
+    }
+    let was_null = call.args[0].shape() == Shape::EMPTY;
+    let job = Reduction::of(call, 2)?;
+    let keys =
+        if let Value::Complex(numbers) = &job.values { numbers.map(|z| z.norm()).into() } else { job.values.real()? };
+    let (before, along, _) = keys.shape().split_at_axis(job.axis);
+    if along == 0 {
+        let none =
+            Value::from(Array::<f64>::new(if was_null { Shape::EMPTY } else { keys.shape().clone() }, Vec::new()));
+        return Ok(Value::list(vec![none.clone(), none]));
+    }
+    let best = keys.reduce(job.axis, |lane| {
+        let first_known = lane.iter().position(|x| !x.is_nan()).unwrap_or(0);
+        let first_nan = keeps_nan.then(|| lane.iter().position(|x| x.is_nan())).flatten();
+        let better = |best: (usize, f64), (at, &x): (usize, &f64)| if beats(x, best.1) { (at, x) } else { best };
+        first_nan.unwrap_or_else(|| lane.iter().enumerate().fold((first_known, lane[first_known]), better).0)
+    })?;
+    let positions: Vec<usize> =
+        best.iter().enumerate().map(|(lane, at)| lane % before + before * (at + along * (lane / before))).collect();
+    let source = if let Value::Char(_) = job.values { keys.into() } else { job.values };
+    let extremes = source.gather(best.shape().clone(), &positions)?;
+    Ok(if call.outputs > 1 { Value::list(vec![extremes, best.map(|&at| at as f64 + 1.0).into()]) } else { extremes })
+}
+
+fn cumulative(call: &mut Call) -> Result<Value> {
+    fn running<T: Element + Copy>(
+        values: &Array<T>,
+        axis: usize,
+        reverse: bool,
+        step: impl Fn(T, T) -> T,
+    ) -> Result<Array<T>> {
+        values.map_lanes(axis, values.shape().extent(axis), |lane, out| {
+            let mut total = None;
+            for at in (0..lane.len()).map(|nth| if reverse { lane.len() - 1 - nth } else { nth }) {
+                out[at] = total.map_or(lane[at], |total| step(total, lane[at]));
+                total = Some(out[at]);
+            }
+        })
+    }
+    if call.args[0].is_null() {
+        return Ok(Value::empty());
+    }
+    let (reverse, _) = (call.take_flag("reverse"), call.take_flag("forward"));
+    let job = Reduction::of(call, 1)?;
+    let (step, neutral): (fn(f64, f64) -> f64, f64) = match (call.name, &job.values) {
+        ("cumsum", Value::Complex(numbers)) => return Ok(running(numbers, job.axis, reverse, |a, b| a + b)?.into()),
+        ("cumprod", Value::Complex(numbers)) => return Ok(running(numbers, job.axis, reverse, |a, b| a * b)?.into()),
+        ("cumsum", _) => (|a, b| a + b, 0.0),
+        ("cumprod", _) => (|a, b| a * b, 1.0),
+        ("cummax", _) => (f64::max, f64::NAN),
+        _ => (f64::min, f64::NAN),
+    };
+    let numbers = job.values.real()?;
+    let numbers = if job.omit_nan { numbers.map(|&x| if x.is_nan() { neutral } else { x }).into() } else { numbers };
+    Ok(Value::of_class(job.class, running(&numbers, job.axis, reverse, step)?))
+}
+
+fn diff(call: &mut Call) -> Result<Value> {
+    fn once<T: Element + Copy + std::ops::Sub<Output = T>>(values: &Array<T>, axis: usize) -> Result<Array<T>> {
+        values.map_lanes(axis, values.shape().extent(axis).saturating_sub(1), |lane, out| {
+            out.iter_mut().zip(lane.array_windows()).for_each(|(out, &[a, b])| *out = b - a);
+        })
+    }
+    let (times, chosen_axis) = (if call.given(1).is_some() { call.count(1)? } else { 1 }, call.axis(2)?);
+    let mut values = call.take(0)?;
+    for _ in 0..times {
+        let axis = chosen_axis.unwrap_or(values.shape().first_long_axis());
+        values = match &values {
+            _ if values.len() == 1 && chosen_axis.is_none() => return Ok(Value::empty()),
+            _ if values.shape().extent(axis) == 0 => break,
+            Value::Complex(numbers) => once(numbers, axis)?.into(),
+            other => {
+                Value::of_class(other.typed_class(), once(&*other.real().map_err(|error| call.blame(0, error))?, axis)?)
+            }
+        };
+    }
+    Ok(values)
+}

@@ -1,0 +1,18 @@
+//! The built-in functions: one declaration each, in a folder for each subject.
+
+mod arrays;
+mod language;
+mod math;
+
+use crate::interp::Library;
+use std::sync::LazyLock;
+
+pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    #[rustfmt::skip]
+    let subjects = [
+        ("Language", language::FILES),
+        ("Arrays", arrays::FILES),
+        ("Mathematics", math::FILES),
+    ];
+    Library::new(&subjects)
+});

@@ -1,0 +1,260 @@
+//! Running a path: indexing a variable or calling a function, and storing along subscripts.
+
+use super::code::{Code, EndScope, Path, Reg, Step, Wanted};
+use super::lookup::Callee;
+use super::{Interp, Kernel};
+use crate::diag::Result;
+use crate::figure::Handle;
+use crate::value::{self, Arguments, Shape, Subscript, Value, index};
+use crate::{bail, error};
+use smallvec::{SmallVec, smallvec};
+
+type Subscripts = SmallVec<[Subscript; 2]>;
+
+impl Interp {
+    /// An operand. A temporary is moved out, and a name that is not a variable is called.
+    #[inline]
+    pub(super) fn fetch(&mut self, code: &Code, reg: Reg) -> Result<Value> {
+        match self.reg(reg) {
+            &mut Value::Num(number) => Ok(Value::Num(number)),
+            value if code.is_temporary(reg) => Ok(std::mem::take(value)),
+            _ => self.peek(code, reg),
+        }
+    }
+
+    /// As `fetch`, leaving a temporary in place.
+    pub(super) fn peek(&mut self, code: &Code, reg: Reg) -> Result<Value> {
+        match (&*self.reg(reg), code.name_of(reg)) {
+            (Value::Unset, Some(name)) => self.call_named(name, Arguments::new(), 1),
+            (value, _) => Ok(value.clone()),
+        }
+    }
+
+    /// Operands, with each comma-separated list spread.
+    #[inline]
+    pub(super) fn fetch_all(&mut self, code: &Code, regs: &[Reg], keep: bool) -> Result<Arguments> {
+        let mut values = Arguments::new();
+        for &reg in regs {
+            match if keep { self.peek(code, reg)? } else { self.fetch(code, reg)? } {
+                Value::List(items) => values.extend(items.iter().cloned()),
+                value => values.push(value),
+            }
+        }
+        Ok(values)
+    }
+
+    fn subscripts(&mut self, code: &Code, steps: &[Step], keep: bool) -> Result<Subscripts> {
+        let mut subscripts = Subscripts::new();
+        for step in steps {
+            subscripts.push(match step {
+                Step::Paren(regs) => Subscript::Paren(self.fetch_all(code, regs, keep)?),
+                Step::Brace(regs) => Subscript::Brace(self.fetch_all(code, regs, keep)?),
+                Step::Field(name) => Subscript::Field(name.clone()),
+                Step::DynamicField(reg) => {
+                    let name = self.peek(code, *reg)?;
+                    Subscript::Field(name.text().ok_or_else(|| name.mismatch("text for the field name"))?.into())
+                }
+            });
+        }
+        Ok(subscripts)
+    }
+
+    pub(super) fn read(&mut self, code: &Code, path: &Path) -> Result<Value> {
+        let outputs = match path.wanted {
+            Wanted::Nothing => 0,
+            Wanted::AsCalled => self.frame().outputs,
+            _ => 1,
+        };
+        match (self.follow(code, path, outputs)?, path.wanted) {
+            (Value::List(items), Wanted::First) if !items.is_empty() => Ok(items[0].clone()),
+            (Value::List(items), Wanted::AsCalled) if outputs <= 1 && !items.is_empty() => Ok(items[0].clone()),
+            (list @ Value::List(_), Wanted::One | Wanted::First) => list.single(),
+            (value, _) => Ok(value),
+        }
+    }
+
+    fn follow(&mut self, code: &Code, path: &Path, outputs: usize) -> Result<Value> {
+        if self.reg(path.base).is_set() {
+            if let (Value::Function(handle), [Step::Paren(regs)]) = (&*self.reg(path.base), path.steps.as_slice()) {
+                let (handle, arguments) = (handle.clone(), self.fetch_all(code, regs, false)?);
+                return self.call_handle(&handle, as_arguments(arguments), outputs);
+            }
+            let (base, subscripts) = (self.fetch(code, path.base)?, self.subscripts(code, &path.steps, false)?);
+            return self
+                .index(base, subscripts, outputs)
+                .map_err(|error| self.explain_indexing(code, path.base, error));
+        }
+        let callee = self.callee(code, path)?;
+        let (arguments, rest) = match path.steps.as_slice() {
+            [Step::Paren(regs), rest @ ..] => (as_arguments(self.fetch_all(code, regs, false)?), rest),
+            rest => (Arguments::new(), rest),
+        };
+        if rest.is_empty() {
+            return self.invoke(&callee, arguments, outputs);
+        }
+        let (result, subscripts) = (self.invoke(&callee, arguments, 1)?, self.subscripts(code, rest, false)?);
+        self.index(result, subscripts, outputs)
+    }
+
+    fn callee(&mut self, code: &Code, path: &Path) -> Result<Callee> {
+        let generation = self.path.generation();
+        if let Some((_, callee)) = path.callee.borrow().as_ref().filter(|(found_in, _)| *found_in == generation) {
+            return Ok(callee.clone());
+        }
+        let name = code.name_of(path.base).map_or("", |name| name);
+        let is_missing_input = code.signature.inputs.contains(&path.base);
+        let callee = self.resolve(name)?.filter(|_| !is_missing_input).ok_or_else(|| self.undefined(name))?;
+        let gives_one = !matches!(path.wanted, Wanted::AsCalled);
+        path.kernel.set(if let (Callee::Builtin(entry), true) = (&callee, gives_one) {
+            entry.builtin.kernel
+        } else {
+            Kernel::None
+        });
+        *path.callee.borrow_mut() = Some((generation, callee.clone()));
+        Ok(callee)
+    }
+
+    /// Applies subscripts to a value, calling any handle or network on the way.
+    fn index(&mut self, mut value: Value, mut subscripts: Subscripts, outputs: usize) -> Result<Value> {
+        let mut done = 0;
+        while done < subscripts.len() {
+            let outputs = if done + 1 == subscripts.len() { outputs } else { 1 };
+            let is_callable = match &value {
+                Value::Object(object) => object.called_through().is_some(),
+                other => matches!(other, Value::Function(_)),
+            };
+            let (next, used) = match &mut subscripts[done] {
+                Subscript::Paren(arguments) if is_callable => {
+                    (self.call(&value, as_arguments(std::mem::take(arguments)), outputs)?, 1)
+                }
+                Subscript::Field(name) if self.is_graphics_handle(&value) => {
+                    (self.call_builtin("get", smallvec![value, Value::from(&**name)], 1)?, 1)
+                }
+                _ => value::read_step(&value, &subscripts[done..])?,
+            };
+            (value, done) = (next, done + used);
+        }
+        Ok(value)
+    }
+
+    fn is_graphics_handle(&self, value: &Value) -> bool {
+        let Value::Num(number) = *value else { return false };
+        match Handle::from_number(number) {
+            Some(Handle::Figure(number)) => self.figures.get(number).is_some(),
+            Some(Handle::Object(id, _)) => self.figures.find(id).is_some(),
+            other => matches!(other, Some(Handle::Heading(_))),
+        }
+    }
+
+    /// Stores a value, or with `None` deletes.
+    pub(super) fn write(&mut self, code: &Code, path: &Path, value: Option<Value>) -> Result<()> {
+        let subscripts = self.subscripts(code, &path.steps, false)?;
+        let target = self.reg(path.base);
+        let outcome = match &value {
+            Some(value) => value::store(target, &subscripts, value.clone()),
+            None => value::delete(target, &subscripts),
+        };
+        outcome.or_else(|error| match value {
+            Some(value) => self.set_graphics_property(path.base, &subscripts, value).unwrap_or(Err(error)),
+            None => Err(error),
+        })
+    }
+
+    /// `h.LineWidth = 2`, where a graphics handle is a number. `None` if the path leads through no handle.
+    #[cold]
+    fn set_graphics_property(&mut self, base: Reg, subscripts: &[Subscript], mut value: Value) -> Option<Result<()>> {
+        let base = self.reg(base).clone();
+        for (at, subscript) in subscripts.iter().enumerate().rev() {
+            let Subscript::Field(name) = subscript else { continue };
+            let Ok(owner) = self.index(base.clone(), subscripts[..at].iter().cloned().collect(), 1) else { continue };
+            if !self.is_graphics_handle(&owner) {
+                continue;
+            }
+            let (name, rest) = (Value::from(&**name), &subscripts[at + 1..]);
+            if !rest.is_empty() {
+                let mut whole = self.call_builtin("get", smallvec![owner.clone(), name.clone()], 1).ok()?;
+                value::store(&mut whole, rest, value).ok()?;
+                value = whole;
+            }
+            return Some(self.call_builtin("set", smallvec![owner, name, value], 0).map(drop));
+        }
+        None
+    }
+
+    /// `[targets] = path`.
+    pub(super) fn unpack(&mut self, code: &Code, targets: &[Option<u32>], source: &Path) -> Result<()> {
+        let targets = || targets.iter().map(|target| target.map(|path| &code.paths[path as usize]));
+        let mut counts = SmallVec::<[usize; 4]>::new();
+        for target in targets() {
+            counts.push(target.map_or(Ok(1), |target| self.places(code, target))?);
+        }
+        let wanted = counts.iter().sum();
+        let values = match self.follow(code, source, wanted)? {
+            Value::List(values) => std::rc::Rc::unwrap_or_clone(values),
+            Value::Unset => Vec::new(),
+            one => vec![one],
+        };
+        if values.len() < wanted {
+            bail!(
+                "too many output arguments: the left side takes {wanted} values, and the right side gives {}",
+                values.len()
+            );
+        }
+        let mut values = values.into_iter();
+        for (target, count) in targets().zip(counts) {
+            match (target, count) {
+                (None, _) => drop(values.next()),
+                (Some(target), 1) => self.write(code, target, values.next())?,
+                (Some(target), _) => {
+                    let subscripts = self.subscripts(code, &target.steps, false)?;
+                    value::store_each(self.reg(target.base), &subscripts, values.by_ref().take(count).collect())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// How many values a target takes: one, unless it is such as `c{1:n}` or a field of a struct array.
+    fn places(&mut self, code: &Code, target: &Path) -> Result<usize> {
+        if matches!(target.steps.last(), None | Some(Step::Paren(_))) {
+            return Ok(1);
+        }
+        let subscripts = self.subscripts(code, &target.steps, true)?;
+        let parent = value::read(self.reg(target.base), &subscripts[..subscripts.len() - 1]).unwrap_or_default();
+        Ok(match (subscripts.last(), &parent) {
+            (Some(Subscript::Brace(at)), _) => {
+                index::picked_shape(&parent.shape(), &index::indices(at)?).checked_count()?
+            }
+            (_, Value::Struct(record)) => record.len(),
+            _ => 1,
+        })
+    }
+
+    pub(super) fn end(&mut self, code: &Code, scopes: &[EndScope]) -> Result<Value> {
+        for scope in scopes {
+            let mut indexed = self.reg(scope.base).clone();
+            if indexed.is_set() && !scope.steps_before.is_empty() {
+                let subscripts = self.subscripts(code, &scope.steps_before, true)?;
+                indexed = match self.index(indexed, subscripts, 1) {
+                    Err(_) if scope.is_target => Value::Unset,
+                    reached => reached?,
+                };
+            }
+            if scope.is_target || !matches!(indexed, Value::Unset | Value::Function(_)) {
+                return Ok(Shape::indexed_extent(&indexed.shape(), scope.position, scope.count).into());
+            }
+        }
+        let mut names = scopes.iter().filter_map(|scope| code.name_of(scope.base));
+        match names.find(|name| self.variable(name).is_none() && self.find_function(name).is_none()) {
+            Some(name) => Err(self.undefined(name)),
+            None => Err(error!("`end` stands for the last index of a variable, but no variable is indexed here")),
+        }
+    }
+}
+
+/// A function receives a bare `:` as text.
+#[inline]
+fn as_arguments(mut arguments: Arguments) -> Arguments {
+    arguments.iter_mut().filter(|argument| matches!(argument, Value::Colon)).for_each(|colon| *colon = ":".into());
+    arguments
+}

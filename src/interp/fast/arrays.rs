@@ -1,0 +1,298 @@
+//! Fast paths on small real matrices. A result is written into the buffer that its register held last time.
+
+use super::{number, set_number};
+use crate::interp::Kernel;
+use crate::interp::code::{Code, Reg};
+use crate::numeric::{self, View};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::index::position;
+use crate::value::ops::scalar::power_is_real;
+use crate::value::{Array, Range, Value};
+use crate::{with_arithmetic, with_comparison};
+use std::rc::Rc;
+
+/// Above this many elements, the general code is as fast, and frees its temporaries.
+const SMALL: usize = 4096;
+const SCALAR: [usize; 2] = [1, 1];
+
+#[derive(Clone, Copy)]
+struct Matrix<'a> {
+    data: &'a [f64],
+    dims: [usize; 2],
+}
+
+/// A real matrix that is not empty.
+#[inline(always)]
+fn matrix(value: &Value) -> Option<Matrix<'_>> {
+    match value {
+        Value::Real(array) if !array.is_empty() => Some(Matrix { data: array, dims: array.shape().as_matrix()? }),
+        Value::Num(number) => Some(Matrix { data: std::slice::from_ref(number), dims: SCALAR }),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn small(value: &Value) -> Option<Matrix<'_>> {
+    matrix(value).filter(|matrix| matrix.data.len() <= SMALL)
+}
+
+/// As [`small`], for operators, to which a logical scalar is a number.
+#[inline(always)]
+fn operand(value: &Value) -> Option<Matrix<'_>> {
+    match value {
+        Value::Bool(flag) => Some(Matrix { data: if *flag { &[1.0] } else { &[0.0] }, dims: SCALAR }),
+        other => small(other),
+    }
+}
+
+/// The elements of a register that is about to hold a matrix of the given size.
+#[inline(always)]
+fn output(slot: &mut Value, dims: [usize; 2]) -> &mut [f64] {
+    #[cold]
+    fn renew(slot: &mut Value) {
+        *slot = Value::Real(Rc::new(Array::empty()));
+    }
+    if dims == SCALAR {
+        set_number(slot, 0.0);
+    } else if !matches!(slot, Value::Real(array) if Rc::strong_count(array) == 1 && array.len() <= SMALL) {
+        renew(slot);
+    }
+    match slot {
+        Value::Real(array) => Rc::make_mut(array).recycle(dims),
+        Value::Num(number) => std::slice::from_mut(number),
+        _ => unreachable!("set just above"),
+    }
+}
+
+/// Lends `compute` the register `dst` and `N` others. If `dst` is one of them, it gets a new value to fill instead.
+#[inline(always)]
+fn with_registers<const N: usize>(
+    regs: &mut [Value],
+    dst: Reg,
+    sources: [Reg; N],
+    compute: impl FnOnce(&mut Value, [&Value; N]) -> Option<()>,
+) -> Option<()> {
+    let (before, rest) = regs.split_at_mut(dst as usize);
+    let (slot, after) = rest.split_first_mut()?;
+    let other = |reg: Reg| if reg < dst { &before[reg as usize] } else { &after[(reg - dst - 1) as usize] };
+    if !sources.contains(&dst) {
+        return compute(slot, sources.map(other));
+    }
+    let mut fresh = Value::Unset;
+    compute(&mut fresh, sources.map(|reg| if reg == dst { &*slot } else { other(reg) }))?;
+    *slot = fresh;
+    Some(())
+}
+
+#[inline(always)]
+fn zip_into(slot: &mut Value, a: Matrix, b: Matrix, combine: impl Fn(f64, f64) -> f64) -> Option<()> {
+    match (a.data, b.data) {
+        (xs, &[y]) => output(slot, a.dims).iter_mut().zip(xs).for_each(|(out, &x)| *out = combine(x, y)),
+        (&[x], ys) => output(slot, b.dims).iter_mut().zip(ys).for_each(|(out, &y)| *out = combine(x, y)),
+        (xs, ys) if a.dims == b.dims => {
+            output(slot, a.dims).iter_mut().zip(xs).zip(ys).for_each(|((out, &x), &y)| *out = combine(x, y));
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+#[inline(never)]
+pub fn binary(op: BinaryOp, regs: &mut [Value], dst: Reg, a: Reg, b: Reg) -> Option<()> {
+    if dst == a && update(op, regs, dst, b).is_some() {
+        return Some(());
+    }
+    with_registers(regs, dst, [a, b], |slot, [a, b]| {
+        let (a, b) = (operand(a)?, operand(b)?);
+        let is_elementwise = match op {
+            BinaryOp::MatrixDivide => b.dims == SCALAR,
+            BinaryOp::MatrixLeftDivide => a.dims == SCALAR,
+            BinaryOp::MatrixPower => a.dims == SCALAR && b.dims == SCALAR && power_is_real(a.data, b.data),
+            BinaryOp::Power => power_is_real(a.data, b.data),
+            _ => true,
+        };
+        is_elementwise.then_some(())?;
+        with_arithmetic!(op, |combine| zip_into(slot, a, b, combine), {
+            let ([x], [y]) = (a.data, b.data) else { return None };
+            *slot = Value::Bool(with_comparison!(op, f64, |compare| compare(x, y), return None));
+            Some(())
+        })
+    })
+}
+
+/// `x = x + y` or `x = x - y` in place, for any size of `x`.
+#[inline(always)]
+fn update(op: BinaryOp, regs: &mut [Value], dst: Reg, b: Reg) -> Option<()> {
+    let [Value::Real(array), change] = regs.get_disjoint_mut([dst as usize, b as usize]).ok()? else { return None };
+    let (array, change) = (Rc::get_mut(array)?, small(change)?);
+    if array.shape().as_matrix() != Some(change.dims) {
+        return None;
+    }
+    let pairs = array.iter_mut().zip(change.data);
+    match op {
+        BinaryOp::Add => pairs.for_each(|(x, y)| *x += y),
+        BinaryOp::Subtract => pairs.for_each(|(x, y)| *x -= y),
+        _ => return None,
+    }
+    Some(())
+}
+
+#[inline(never)]
+pub fn product(regs: &mut [Value], dst: Reg, (a, flip_a): (Reg, bool), (b, flip_b): (Reg, bool)) -> Option<()> {
+    with_registers(regs, dst, [a, b], |slot, [a, b]| {
+        let (mut a, mut b) = (operand(a)?, operand(b)?);
+        let view = |matrix: Matrix<'_>, flip| {
+            let [rows, cols] = matrix.dims;
+            if flip { [cols, rows] } else { [rows, cols] }
+        };
+        let (a_dims, b_dims) = (view(a, flip_a), view(b, flip_b));
+        if a_dims == SCALAR || b_dims == SCALAR {
+            // Transposing a vector leaves its elements in order.
+            let in_order = |dims: [usize; 2], flip: bool| !flip || dims.contains(&1);
+            (in_order(a_dims, flip_a) && in_order(b_dims, flip_b)).then_some(())?;
+            (a.dims, b.dims) = (a_dims, b_dims);
+            return zip_into(slot, a, b, |x, y| x * y);
+        }
+        if a_dims[1] != b_dims[0] || a_dims[0] * b_dims[1] > SMALL {
+            return None;
+        }
+        let (a, b) = (View::new(a.data, a.dims[0], a.dims[1]), View::new(b.data, b.dims[0], b.dims[1]));
+        let out = output(slot, [a_dims[0], b_dims[1]]);
+        numeric::multiply(if flip_a { a.t() } else { a }, if flip_b { b.t() } else { b }, out);
+        Some(())
+    })
+}
+
+#[inline(never)]
+pub fn unary(op: UnaryOp, regs: &mut [Value], dst: Reg, a: Reg) -> Option<()> {
+    with_registers(regs, dst, [a], |slot, [a]| {
+        let Matrix { data, dims: [rows, cols] } = small(a)?;
+        match op {
+            UnaryOp::Minus => output(slot, [rows, cols]).iter_mut().zip(data).for_each(|(out, x)| *out = -x),
+            UnaryOp::Transpose | UnaryOp::ConjugateTranspose if rows == 1 || cols == 1 => {
+                output(slot, [cols, rows]).copy_from_slice(data);
+            }
+            _ => return None,
+        }
+        Some(())
+    })
+}
+
+/// Whether a comparison holds for every element.
+#[inline(never)]
+pub fn all_compare(op: BinaryOp, a: &Value, b: &Value) -> Option<bool> {
+    let (xs, &[y]) = (operand(a)?.data, operand(b)?.data) else { return None };
+    with_comparison!(op, f64, |compare| Some(xs.iter().all(|x| compare(x, &y))), None)
+}
+
+#[inline(never)]
+pub fn range(slot: &mut Value, range: Range) -> Option<()> {
+    (1.0..=SMALL as f64).contains(&range.count).then(|| range.fill(output(slot, [1, range.count as usize])))
+}
+
+/// Joins scalars and vectors into one vector, or columns into a matrix.
+#[inline(never)]
+pub fn concat(regs: &mut [Value], dst: Reg, axis: u8, items: &[Reg]) -> Option<()> {
+    let (along, across) = (usize::from(axis), usize::from(1 - axis));
+    let mut dims = small(&regs[*items.first()? as usize])?.dims;
+    for &item in &items[1..] {
+        let more = small(&regs[item as usize]).filter(|more| more.dims[across] == dims[across])?;
+        dims[along] += more.dims[along];
+    }
+    if items.contains(&dst) || (axis == 0 && dims[1] != 1) || dims[0] * dims[1] > SMALL {
+        return None;
+    }
+    let mut slot = std::mem::take(&mut regs[dst as usize]);
+    let elements = items.iter().filter_map(|&item| small(&regs[item as usize])).flat_map(|part| part.data);
+    output(&mut slot, dims).iter_mut().zip(elements).for_each(|(out, &element)| *out = element);
+    regs[dst as usize] = slot;
+    Some(())
+}
+
+/// A call of a built-in that declares a kernel.
+#[inline(never)]
+pub fn call(code: &Code, regs: &mut [Value], dst: Reg, argument: Reg, kernel: Kernel) -> Option<()> {
+    match kernel {
+        Kernel::Map(apply) | Kernel::PartialMap(apply) => with_registers(regs, dst, [argument], |slot, [argument]| {
+            let argument = small(argument)?;
+            let out = output(slot, argument.dims);
+            out.iter_mut().zip(argument.data).for_each(|(out, &x)| *out = x);
+            apply(out);
+            (matches!(kernel, Kernel::Map(_)) || !out.iter().any(|x| x.is_nan())).then_some(())
+        }),
+        Kernel::Fold(fold) => {
+            let source = &mut regs[argument as usize];
+            let result = fold(matrix(source).filter(|vector| vector.dims.contains(&1))?.data);
+            // Left in its temporary, an array would be kept alive, and copied at its next change.
+            if matches!(source, Value::Real(array) if Rc::strong_count(array) > 1 || array.len() > SMALL)
+                && code.is_temporary(argument)
+            {
+                *source = Value::Unset;
+            }
+            set_number(&mut regs[dst as usize], result);
+            Some(())
+        }
+        _ => None,
+    }
+}
+
+/// `base(i)` for a matrix of positions, or for `:`.
+#[inline(never)]
+pub fn gather(regs: &mut [Value], dst: Reg, base: Reg, i: Reg) -> Option<()> {
+    with_registers(regs, dst, [base, i], |slot, [base, i]| {
+        let source = matrix(base)?;
+        if let Value::Colon = i {
+            return small(base).map(|source| output(slot, [source.data.len(), 1]).copy_from_slice(source.data));
+        }
+        let picks = small(i)?;
+        let dims = match source.dims {
+            _ if source.dims == SCALAR || !picks.dims.contains(&1) => picks.dims,
+            [1, _] => [1, picks.data.len()],
+            [_, 1] => [picks.data.len(), 1],
+            _ => picks.dims,
+        };
+        let is_valid = |&pick: &f64| position(pick).is_some_and(|at| at < source.data.len());
+        picks.data.iter().all(is_valid).then_some(())?;
+        for (out, &pick) in output(slot, dims).iter_mut().zip(picks.data) {
+            *out = source.data[pick as i64 as usize - 1];
+        }
+        Some(())
+    })
+}
+
+/// The start, stride and size of `(:, j)` or `(i, :)` in a matrix.
+#[inline(always)]
+fn line([rows, cols]: [usize; 2], i: &Value, j: &Value) -> Option<(usize, usize, [usize; 2])> {
+    match (i, j) {
+        (Value::Colon, &Value::Num(j)) => Some((position(j).filter(|&j| j < cols)? * rows, 1, [rows, 1])),
+        (&Value::Num(i), Value::Colon) => Some((position(i).filter(|&i| i < rows)?, rows, [1, cols])),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+pub fn read_line(regs: &mut [Value], dst: Reg, base: Reg, i: Reg, j: Reg) -> Option<()> {
+    with_registers(regs, dst, [base, i, j], |slot, [base, i, j]| {
+        let source = matrix(base)?;
+        let (start, stride, dims) = line(source.dims, i, j).filter(|(_, _, dims)| dims[0] * dims[1] <= SMALL)?;
+        for (nth, out) in output(slot, dims).iter_mut().enumerate() {
+            *out = source.data[start + nth * stride];
+        }
+        Some(())
+    })
+}
+
+#[inline(never)]
+pub fn store_line(regs: &mut [Value], base: Reg, i: Reg, j: Reg, src: Reg) -> Option<()> {
+    let (start, stride, dims) = line(matrix(&regs[base as usize])?.dims, &regs[i as usize], &regs[j as usize])?;
+    let fill = number(regs, src);
+    let [Value::Real(array), source] = regs.get_disjoint_mut([base as usize, src as usize]).ok()? else { return None };
+    let (array, source, count) = (Rc::get_mut(array)?, small(source)?, dims[0] * dims[1]);
+    if fill.is_none() && !(source.dims.contains(&1) && source.data.len() == count) {
+        return None;
+    }
+    for nth in 0..count {
+        array[start + nth * stride] = fill.unwrap_or_else(|| source.data[nth]);
+    }
+    Some(())
+}

@@ -1,0 +1,182 @@
+//! The machine's inner loop: instructions on real scalars and small matrices, with no allocation in a steady loop.
+//!
+//! Each helper either does all that the general code would, or changes nothing that matters and declines.
+
+mod arrays;
+mod paths;
+
+use super::code::{Code, Op, Reg};
+use super::frame::Counter;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::index::position;
+use crate::value::{Range, Value};
+use crate::with_comparison;
+use std::rc::Rc;
+
+/// Runs from `pc`, and returns the position of the first instruction that needs the general code.
+/// Each jump backwards burns one unit of `fuel`, and needs the general code when there is none.
+pub fn run(code: &Code, regs: &mut [Value], counters: &mut [Counter], mut pc: usize, fuel: &mut u32) -> usize {
+    let ops = code.ops.as_slice();
+    macro_rules! or_leave {
+        ($attempt:expr) => {
+            match $attempt {
+                Some(outcome) => outcome,
+                None => return pc,
+            }
+        };
+    }
+    macro_rules! arithmetic {
+        ($dst:ident = $a:ident $sign:tt $b:ident, $otherwise:expr) => {
+            match (&regs[$a as usize], &regs[$b as usize]) {
+                (&Value::Num(x), &Value::Num(y)) => set_number(&mut regs[$dst as usize], x $sign y),
+                _ => or_leave!($otherwise),
+            }
+        };
+    }
+    macro_rules! jump {
+        ($to:expr) => {{
+            pc = $to as usize;
+            continue;
+        }};
+    }
+    loop {
+        match ops[pc] {
+            Op::Add { dst, a, b } => arithmetic!(dst = a + b, arrays::binary(BinaryOp::Add, regs, dst, a, b)),
+            Op::Subtract { dst, a, b } => arithmetic!(dst = a - b, arrays::binary(BinaryOp::Subtract, regs, dst, a, b)),
+            Op::Divide { dst, a, b } => {
+                arithmetic!(dst = a / b, arrays::binary(BinaryOp::MatrixDivide, regs, dst, a, b))
+            }
+            Op::Product { dst, a, b, flip_a, flip_b } => {
+                arithmetic!(dst = a * b, arrays::product(regs, dst, (a, flip_a), (b, flip_b)))
+            }
+            Op::Binary { op, dst, a, b } => or_leave!(arrays::binary(op, regs, dst, a, b)),
+            Op::Unary { op, dst, a } => match (op, &regs[a as usize]) {
+                (UnaryOp::Minus, &Value::Num(x)) => set_number(&mut regs[dst as usize], -x),
+                (UnaryOp::Not, &Value::Bool(flag)) => regs[dst as usize] = Value::Bool(!flag),
+                _ => or_leave!(arrays::unary(op, regs, dst, a)),
+            },
+            Op::Move { dst, src } => {
+                let moved = or_leave!(number(regs, src));
+                set_number(&mut regs[dst as usize], moved);
+            }
+            Op::Range { dst, start, step, stop } => {
+                let range = or_leave!(range(regs, start, step, stop));
+                or_leave!(arrays::range(&mut regs[dst as usize], range));
+            }
+            Op::Concat { dst, axis, items } => or_leave!(arrays::concat(regs, dst, axis, &code.items[items as usize])),
+            Op::End { dst, end } => {
+                let scope = or_leave!(code.ends[end as usize].first().filter(|scope| scope.steps_before.is_empty()));
+                let Value::Real(array) = &regs[scope.base as usize] else { return pc };
+                let extent = array.shape().indexed_extent(scope.position, scope.count);
+                set_number(&mut regs[dst as usize], extent as f64);
+            }
+
+            Op::Read1 { dst, base, i, path } => match (&regs[base as usize], &regs[i as usize]) {
+                (Value::Real(array), &Value::Num(i)) => {
+                    let element = *or_leave!(position(i).and_then(|at| array.get(at)));
+                    set_number(&mut regs[dst as usize], element);
+                }
+                (Value::Unset, _) => {
+                    or_leave!(arrays::call(code, regs, dst, i, code.paths[path as usize].kernel.get()))
+                }
+                _ => or_leave!(arrays::gather(regs, dst, base, i)),
+            },
+            Op::Read2 { dst, base, i, j, path } => match (&regs[base as usize], &regs[i as usize], &regs[j as usize]) {
+                (Value::Real(array), &Value::Num(i), &Value::Num(j)) => {
+                    let element = array[or_leave!(paths::offset(array.shape(), i, j))];
+                    set_number(&mut regs[dst as usize], element);
+                }
+                (Value::Unset, &Value::Num(x), &Value::Num(y)) => {
+                    let super::Kernel::Pair(function) = code.paths[path as usize].kernel.get() else { return pc };
+                    set_number(&mut regs[dst as usize], function(x, y));
+                }
+                _ => or_leave!(arrays::read_line(regs, dst, base, i, j)),
+            },
+            Op::Read { dst, path } => or_leave!(paths::read(regs, dst, &code.paths[path as usize])),
+            Op::Store1 { src, base, i, .. } => {
+                let (element, at) = (or_leave!(number(regs, src)), or_leave!(number(regs, i).and_then(position)));
+                let Value::Real(array) = &mut regs[base as usize] else { return pc };
+                or_leave!(Rc::get_mut(array).and_then(|array| array.put(at, element)));
+            }
+            Op::Store2 { src, base, i, j, .. } => match (number(regs, src), number(regs, i), number(regs, j)) {
+                (Some(element), Some(i), Some(j)) => {
+                    let Value::Real(array) = &mut regs[base as usize] else { return pc };
+                    let at = or_leave!(paths::offset(array.shape(), i, j));
+                    or_leave!(Rc::get_mut(array))[at] = element;
+                }
+                _ => or_leave!(arrays::store_line(regs, base, i, j, src)),
+            },
+            Op::Store { src, path } => or_leave!(paths::store(code, regs, &code.paths[path as usize], src)),
+
+            Op::Jump { to } => jump!(to),
+            Op::JumpUnless { test, to } => {
+                if !or_leave!(truth(&regs[test as usize])) {
+                    jump!(to)
+                }
+            }
+            Op::JumpUnlessCompare { op, a, b, to } => {
+                let holds = match (&regs[a as usize], &regs[b as usize]) {
+                    (Value::Num(x), Value::Num(y)) => with_comparison!(op, f64, |compare| compare(x, y), return pc),
+                    (left, right) => or_leave!(arrays::all_compare(op, left, right)),
+                };
+                if !holds {
+                    jump!(to)
+                }
+            }
+            Op::Shortcut { dst, src, when, to, .. } => {
+                if or_leave!(truth(&regs[src as usize])) == when {
+                    regs[dst as usize] = Value::Bool(when);
+                    jump!(to)
+                }
+            }
+            Op::Truth { dst, src } => regs[dst as usize] = Value::Bool(or_leave!(truth(&regs[src as usize]))),
+            Op::Repeat { to } if *fuel > 0 => {
+                *fuel -= 1;
+                jump!(to)
+            }
+            Op::ForRange { counter, variable, start, step, stop, .. } => {
+                let range = or_leave!(range(regs, start, step, stop).filter(|range| range.count > 0.0));
+                counters[counter as usize] = Counter::over(range);
+                set_number(&mut regs[variable as usize], range.start);
+            }
+            Op::NextInRange { counter, variable, body } if *fuel > 0 => {
+                *fuel -= 1;
+                if let Some(next) = counters[counter as usize].advance() {
+                    set_number(&mut regs[variable as usize], next);
+                    jump!(body)
+                }
+            }
+            _ => return pc,
+        }
+        pc += 1;
+    }
+}
+
+#[inline(always)]
+fn number(regs: &[Value], reg: Reg) -> Option<f64> {
+    if let Value::Num(number) = regs[reg as usize] { Some(number) } else { None }
+}
+
+#[inline(always)]
+fn set_number(slot: &mut Value, number: f64) {
+    #[cold]
+    #[inline(never)]
+    fn replace(slot: &mut Value, number: f64) {
+        *slot = Value::Num(number);
+    }
+    if let Value::Num(old) = slot { *old = number } else { replace(slot, number) }
+}
+
+#[inline(always)]
+fn truth(value: &Value) -> Option<bool> {
+    match *value {
+        Value::Bool(flag) => Some(flag),
+        Value::Num(number) if !number.is_nan() => Some(number != 0.0),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn range(regs: &[Value], start: Reg, step: Reg, stop: Reg) -> Option<Range> {
+    Some(Range::new(number(regs, start)?, number(regs, step)?, number(regs, stop)?))
+}

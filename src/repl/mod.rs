@@ -1,0 +1,6 @@
+//! The plain terminal: script output, and the prompt.
+
+mod output;
+mod terminal;
+
+pub use terminal::{Settings, Terminal};

@@ -1,0 +1,147 @@
+//! The host for a script that is run from a shell, and for the prompt.
+
+use super::output;
+use crate::diag::{self, Error, Kind, Result};
+use crate::figure::{self, Figures, Look};
+use crate::interp::{Host, Interp};
+use crate::{engine, syntax};
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::terminal;
+use std::io::{BufRead, IsTerminal, Write, stderr, stdin, stdout};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// What the command line chose.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub look: Look,
+    pub no_pause: bool,
+}
+
+pub struct Terminal {
+    settings: Settings,
+    is_screen: bool,
+    interrupt: Arc<AtomicBool>,
+}
+
+impl Terminal {
+    /// An interpreter on this terminal, which Ctrl-C interrupts.
+    pub fn start(settings: Settings) -> Interp {
+        let interrupt = Arc::new(AtomicBool::new(false));
+        let mut interp =
+            engine::start(Self { settings, is_screen: stdout().is_terminal(), interrupt: interrupt.clone() });
+        interp.interrupt = interrupt.clone();
+        // A second Ctrl-C ends a computation that does not look at the flag.
+        let _ = ctrlc::set_handler(move || {
+            if interrupt.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        });
+        interp
+    }
+
+    /// Shows the figures and the error that a run has left, and gives the exit status.
+    pub fn finish(interp: &mut Interp, outcome: Result<()>) -> u8 {
+        let shown = interp.draw_figures().and_then(|()| output::flush());
+        match outcome.and(shown) {
+            Ok(()) => 0,
+            Err(error) if let Kind::Exit(status) = error.kind => status,
+            Err(error) => {
+                interp.host.note(&diag::render(&error));
+                1
+            }
+        }
+    }
+
+    fn sleep(&self, seconds: f64) -> Result<()> {
+        let start = Instant::now();
+        while !self.interrupt.load(Ordering::Relaxed) {
+            let left = seconds - start.elapsed().as_secs_f64();
+            if left.is_nan() || left <= 0.0 {
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_secs_f64(left.min(0.02)));
+        }
+        Err(Error::interrupt())
+    }
+
+    fn wait_for_key(&mut self) -> Result<()> {
+        self.note("Press any key to go on.\n");
+        let read = || loop {
+            if let Event::Key(key) = event::read()?
+                && key.is_press()
+            {
+                return Ok(key);
+            }
+        };
+        let key = terminal::enable_raw_mode().and_then(|()| read());
+        let _ = terminal::disable_raw_mode();
+        match key {
+            Ok(key) if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL => {
+                Err(Error::interrupt())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The next line of standard input, without its ending.
+pub fn read_line() -> Option<String> {
+    let mut bytes = Vec::new();
+    stdin().lock().read_until(b'\n', &mut bytes).ok().filter(|&count| count > 0)?;
+    Some(syntax::decode(&bytes).trim_end_matches('\n').into())
+}
+
+impl Host for Terminal {
+    fn print(&mut self, text: &str) -> Result<()> {
+        // Scripts redraw a progress line with these two; any other control character could steer the terminal.
+        let steers = |c: char| c.is_control() && !matches!(c, '\n' | '\t' | '\r' | '\u{8}');
+        if self.is_screen && text.contains(steers) {
+            output::write(&text.replace(steers, "\u{fffd}"))
+        } else {
+            output::write(text)
+        }
+    }
+
+    fn note(&mut self, text: &str) {
+        let _ = output::flush();
+        let _ = stderr().write_all(diag::printable(text).as_bytes());
+    }
+
+    fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+        if stdin().is_terminal() && self.is_screen {
+            let (above, last_line) = prompt.split_at(prompt.rfind('\n').map_or(0, |newline| newline + 1));
+            self.print(above).and_then(|()| output::flush())?;
+            return match rustyline::DefaultEditor::new()
+                .and_then(|mut editor| editor.readline(&*diag::printable(last_line)))
+            {
+                Err(rustyline::error::ReadlineError::Interrupted) => Err(Error::interrupt()),
+                line => Ok(line.ok()),
+            };
+        }
+        self.print(prompt).and_then(|()| output::flush()).map(|()| read_line())
+    }
+
+    fn pause(&mut self, seconds: Option<f64>) -> Result<()> {
+        match seconds {
+            _ if self.settings.no_pause => Ok(()),
+            Some(seconds) => self.sleep(seconds),
+            None if stdin().is_terminal() => self.wait_for_key(),
+            None => Ok(()),
+        }
+    }
+
+    fn draw(&mut self, figures: &mut Figures) -> Result<()> {
+        if !self.is_screen {
+            return Ok(());
+        }
+        let (width, height) = terminal::size().ok().filter(|&(width, _)| width > 0).unwrap_or((80, 24));
+        for figure in figures.take_changed().iter().filter(|figure| !figure.is_blank()) {
+            let text =
+                figure::to_text(figure, self.settings.look, width.min(120), height.saturating_sub(3).clamp(10, 30));
+            output::write(&format!("Figure {}\n{}\n", figure.number, text.trim_end_matches('\n')))?;
+        }
+        Ok(())
+    }
+}

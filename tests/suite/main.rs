@@ -1,0 +1,6 @@
+//! The integration tests, as one binary so that they link once.
+
+mod cases;
+mod help_examples;
+mod layers;
+mod support;
