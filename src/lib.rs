@@ -8,6 +8,7 @@ pub mod numeric;
 pub mod syntax;
 
 pub mod figure;
+pub mod nn;
 pub mod value;
 
 pub mod display;

@@ -33,3 +33,11 @@ pub fn cholesky_solve(factor: &Matrix, b: &mut [f64]) {
     triangular::solve_lower_triangular_in_place(lower, b.as_mut(), par);
     triangular::solve_upper_triangular_in_place(lower.transpose(), b, par);
 }
+
+/// The trace of the inverse of `a`, given what [`cholesky_in_place`] left of it.
+pub fn inverse_trace(factor: &Matrix) -> f64 {
+    let mut inverse = Matrix::zeros(factor.nrows(), factor.ncols());
+    let (lower, par) = (View::from(factor).as_faer(), parallelism(factor.len() * factor.nrows() / 6));
+    faer::linalg::triangular_inverse::invert_lower_triangular(as_faer_mut(&mut inverse), lower, par);
+    super::vector::dot(inverse.as_slice(), inverse.as_slice())
+}

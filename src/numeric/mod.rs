@@ -15,7 +15,7 @@ mod tests;
 pub mod vector;
 mod view;
 
-pub use cholesky::{cholesky, cholesky_in_place, cholesky_solve};
+pub use cholesky::{cholesky, cholesky_in_place, cholesky_solve, inverse_trace};
 pub use lu::{Lu, determinant, inverse};
 pub use memory::{ARRAY_LIMIT, filled, reserve, zeros};
 pub use product::{add_gram, multiply, multiply_add, product};

@@ -34,6 +34,16 @@ vectorised! {
     /// The sum of products, over the length of the shorter slice.
     pub fn dot(a: &[f64], b: &[f64]) -> f64 = |fused| fold_pairs(a, b, |sum, x, y| fused.mul_add(x, y, sum));
 
+    /// `out = a .* b`.
+    pub fn products(out: &mut [f64], a: &[f64], b: &[f64]) = |_fused| for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
+        *out = a * b;
+    };
+
+    /// `out += a .* b`.
+    pub fn add_products(out: &mut [f64], a: &[f64], b: &[f64]) = |fused| for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
+        *out = fused.mul_add(*a, *b, *out);
+    };
+
     /// `y += factor * x`.
     pub fn add_scaled(y: &mut [f64], factor: f64, x: &[f64]) = |fused| for (y, x) in y.iter_mut().zip(x) {
         *y = fused.mul_add(factor, *x, *y);

@@ -1,0 +1,151 @@
+//! Weight functions, which combine a weight matrix with its input, and their derivatives.
+//!
+//! `w` is neurons by elements. `p` and `z` have a row for each sample, so that loops run along the samples.
+
+use super::named::named;
+use crate::numeric::{View, multiply_add, vector};
+
+named! {
+    Weighting "weight function" {
+        Dotprod = "dotprod", Normprod = "normprod", Dist = "dist", Negdist = "negdist", Mandist = "mandist",
+        Boxdist = "boxdist",
+    }
+}
+
+named! {
+    NetInput "net input function" { Sum = "netsum", Product = "netprod" }
+}
+
+/// The sizes of one use of a weight function. None is zero.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub lanes: usize,
+    pub neurons: usize,
+    pub elements: usize,
+}
+
+impl Extent {
+    fn weights(self, w: &[f64]) -> View<'_> {
+        View::new(w, self.neurons, self.elements)
+    }
+
+    fn inputs(self, p: &[f64]) -> View<'_> {
+        View::new(p, self.lanes, self.elements)
+    }
+
+    fn outputs(self, z: &[f64]) -> View<'_> {
+        View::new(z, self.lanes, self.neurons)
+    }
+
+    /// `z += p * w'`.
+    #[inline]
+    pub fn add_products(self, w: &[f64], p: &[f64], z: &mut [f64]) {
+        multiply_add(self.inputs(p), self.weights(w).t(), z);
+    }
+
+    /// Adds the derivative of [`Self::add_products`] with respect to `w`.
+    #[inline]
+    pub fn add_weight_slopes(self, dz: &[f64], p: &[f64], dw: &mut [f64]) {
+        multiply_add(self.outputs(dz).t(), self.inputs(p), dw);
+    }
+
+    /// Adds the derivative of [`Self::add_products`] with respect to `p`.
+    #[inline]
+    pub fn add_input_slopes(self, dz: &[f64], w: &[f64], dp: &mut [f64]) {
+        multiply_add(self.outputs(dz), self.weights(w), dp);
+    }
+
+    /// Folds the differences between each neuron's weights and each sample into `z`.
+    #[inline]
+    fn fold_differences(self, w: &[f64], p: &[f64], z: &mut [f64], fold: impl Fn(f64, f64) -> f64) {
+        if self.lanes == 1 {
+            for (weights, p) in w.chunks_exact(self.neurons).zip(p) {
+                z.iter_mut().zip(weights).for_each(|(z, w)| *z = fold(*z, w - p));
+            }
+            return;
+        }
+        for (neuron, z) in z.chunks_exact_mut(self.lanes).enumerate() {
+            for (w, samples) in w[neuron..].iter().step_by(self.neurons).zip(p.chunks_exact(self.lanes)) {
+                z.iter_mut().zip(samples).for_each(|(z, p)| *z = fold(*z, w - p));
+            }
+        }
+    }
+
+    fn sample_sum(self, p: &[f64], lane: usize) -> f64 {
+        p[lane..].iter().step_by(self.lanes).sum()
+    }
+}
+
+impl Weighting {
+    /// Overwrites `z`.
+    pub fn apply(self, extent: Extent, w: &[f64], p: &[f64], z: &mut [f64]) {
+        z.fill(0.0);
+        match self {
+            Self::Dotprod => extent.add_products(w, p, z),
+            Self::Normprod => {
+                extent.add_products(w, p, z);
+                let mut totals = vec![0.0; extent.lanes];
+                p.chunks_exact(extent.lanes).for_each(|samples| vector::add_scaled(&mut totals, 1.0, samples));
+                for (z, &total) in z.iter_mut().zip(totals.iter().cycle()) {
+                    *z = if total == 0.0 { 0.0 } else { *z / total };
+                }
+            }
+            Self::Dist | Self::Negdist => {
+                extent.fold_differences(w, p, z, |sum, gap| sum + gap * gap);
+                let sign = if self == Self::Dist { 1.0 } else { -1.0 };
+                z.iter_mut().for_each(|z| *z = 0.0 + sign * z.sqrt());
+            }
+            Self::Mandist => extent.fold_differences(w, p, z, |sum, gap| sum + gap.abs()),
+            Self::Boxdist => extent.fold_differences(w, p, z, |most, gap| most.max(gap.abs())),
+        }
+    }
+
+    /// Calls `add(weight, input, dw, dp)` with each term of the derivatives with respect to `w` and `p`.
+    pub fn backward(
+        self,
+        extent: Extent,
+        w: &[f64],
+        p: &[f64],
+        dz: &[f64],
+        mut add: impl FnMut(usize, usize, f64, f64),
+    ) {
+        let mut z = vec![0.0; dz.len()];
+        self.apply(extent, w, p, &mut z);
+        for lane in 0..extent.lanes {
+            let total = extent.sample_sum(p, lane);
+            for neuron in 0..extent.neurons {
+                let (z, dz) = (z[neuron * extent.lanes + lane], dz[neuron * extent.lanes + lane]);
+                for element in 0..extent.elements {
+                    let (weight, input) = (element * extent.neurons + neuron, element * extent.lanes + lane);
+                    let gap = w[weight] - p[input];
+                    let (dw, dp) = match self {
+                        Self::Dotprod => (p[input], w[weight]),
+                        Self::Normprod if total != 0.0 => (p[input] / total, (w[weight] - z) / total),
+                        Self::Dist | Self::Negdist if z != 0.0 => (gap / z, -gap / z),
+                        Self::Mandist if gap != 0.0 => (gap.signum(), -gap.signum()),
+                        Self::Boxdist if gap != 0.0 && gap.abs() == z => (gap.signum(), -gap.signum()),
+                        _ => (0.0, 0.0),
+                    };
+                    add(weight, input, dw * dz, dp * dz);
+                }
+            }
+        }
+    }
+
+    /// The function on ordinary matrices: `w` is neurons by elements, `p` elements by samples.
+    pub fn of(self, w: View, p: View) -> crate::diag::Result<crate::numeric::Matrix> {
+        if w.cols() != p.rows() {
+            let (w_size, p_size) = (format!("{}x{}", w.rows(), w.cols()), format!("{}x{}", p.rows(), p.cols()));
+            crate::bail!("W is {w_size} and P is {p_size}, but W needs a column for each row of P");
+        }
+        let mut z = crate::numeric::zeros(w.rows(), p.cols())?;
+        if !z.is_empty() && p.rows() > 0 {
+            let (w, p) = (w.to_matrix(), p.to_matrix());
+            let extent = Extent { lanes: 1, neurons: w.nrows(), elements: w.ncols() };
+            for (p, z) in p.as_slice().chunks(extent.elements).zip(z.as_mut_slice().chunks_mut(extent.neurons)) {
+                self.apply(extent, w.as_slice(), p, z);
+            }
+        }
+        Ok(z)
+    }
+}
