@@ -1,6 +1,8 @@
 //! A figure, and the set of all open ones.
 
-use super::{Axes, Color, Colormap, Label, Placement, Series};
+use super::{Axes, Color, Colormap, Handle, Label, Part, Placement, Series};
+use rustc_hash::FxHashMap;
+use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The grid of a tiled layout, and how many tiles are taken.
@@ -67,13 +69,19 @@ impl Figure {
 #[derive(Default)]
 pub struct Figures {
     open: BTreeMap<u32, Figure>,
-    /// The open figures' numbers, with the current one last.
+    /// The numbers of the figures that have been current, with the present one last.
     recent: Vec<u32>,
     changed: BTreeSet<u32>,
     changed_then_closed: Vec<Figure>,
     closed: Option<Vec<Figure>>,
     last_id: u32,
+    /// What scripts have attached to objects, by name, and how many objects there were at the last sweep.
+    notes: FxHashMap<Handle, BTreeMap<String, Box<dyn Any>>>,
+    notes_kept: usize,
 }
+
+/// The first number of a window that is not a script's own figure.
+const FIRST_ASIDE: u32 = 1001;
 
 /// How many closed figures wait to be shown, so that a loop that opens and closes them needs bounded memory.
 const MAX_UNSHOWN: usize = 64;
@@ -107,10 +115,7 @@ impl Figures {
     /// The figure with this number, which is opened if need be.
     pub fn edit(&mut self, number: u32) -> &mut Figure {
         self.changed.insert(number);
-        self.open.entry(number).or_insert_with(|| {
-            self.recent.push(number);
-            Figure::new(number)
-        })
+        self.open.entry(number).or_insert_with(|| Figure::new(number))
     }
 
     pub fn current(&self) -> Option<u32> {
@@ -119,8 +124,18 @@ impl Figures {
 
     /// Opens a figure with the lowest free number, as the current one.
     pub fn open(&mut self) -> u32 {
-        let taken = self.open.keys().zip(1..).take_while(|(number, place)| *number == place).count();
-        self.edit(taken as u32 + 1).number
+        let number = self.free_number(1);
+        self.select(number);
+        number
+    }
+
+    /// Opens a window that plots do not go to, such as a diagram of a network.
+    pub fn open_aside(&mut self) -> u32 {
+        self.edit(self.free_number(FIRST_ASIDE)).number
+    }
+
+    fn free_number(&self, first: u32) -> u32 {
+        first + self.open.range(first..).zip(first..).take_while(|((number, _), place)| *number == place).count() as u32
     }
 
     pub fn current_or_open(&mut self) -> u32 {
@@ -131,7 +146,8 @@ impl Figures {
     pub fn select(&mut self, number: u32) {
         if !self.open.contains_key(&number) {
             self.edit(number);
-        } else if self.current() != Some(number) {
+        }
+        if self.current() != Some(number) {
             self.recent.retain(|&other| other != number);
             self.recent.push(number);
         }
@@ -140,6 +156,7 @@ impl Figures {
     pub fn close(&mut self, number: u32) {
         let Some(figure) = self.open.remove(&number) else { return };
         self.recent.retain(|&other| other != number);
+        self.notes.remove(&Handle::Figure(number));
         let changed = self.changed.remove(&number);
         if figure.is_blank() {
             return;
@@ -178,7 +195,7 @@ impl Figures {
 
     /// The figure and axes that are, or hold, the object with this id; and its index if it is a series.
     pub fn find(&self, id: u32) -> Option<(&Figure, &Axes, Option<usize>)> {
-        self.recent.iter().rev().filter_map(|number| self.open.get(number)).find_map(|figure| {
+        self.current().and_then(|number| self.get(number)).into_iter().chain(self.iter().rev()).find_map(|figure| {
             figure.axes.iter().rev().find_map(|axes| match axes.index_of(id) {
                 None if axes.id != id => None,
                 index => Some((figure, axes, index)),
@@ -203,6 +220,40 @@ impl Figures {
         let axes = self.edit_axes(axes_id)?;
         axes.series.push(Series { id, on_right: axes.right_is_active, ..series });
         Some(id)
+    }
+
+    /// Whether `number` is the handle of an open figure or of something in one.
+    pub fn is_handle(&self, number: f64) -> bool {
+        Handle::from_number(number).is_some_and(|handle| handle != Handle::Root && self.exists(handle))
+    }
+
+    pub fn exists(&self, handle: Handle) -> bool {
+        match handle {
+            Handle::Root => true,
+            Handle::Figure(number) | Handle::Heading(number) => self.open.contains_key(&number),
+            Handle::Object(id, part) => self.find(id).is_some_and(|(_, axes, index)| match part {
+                Part::Whole => true,
+                _ if index.is_some() => false,
+                Part::Legend | Part::LegendTitle => axes.legend.is_some(),
+                Part::Colorbar | Part::ColorbarLabel => axes.colorbar.is_some(),
+                Part::RightAxis | Part::RightLabel => axes.right.is_some(),
+                _ => true,
+            }),
+        }
+    }
+
+    /// Keeps something that has no bearing on the drawing with an object, for as long as that exists.
+    pub fn attach(&mut self, handle: Handle, name: &str, note: impl Any) {
+        if self.notes.len() > 2 * self.notes_kept + 100 {
+            let mut notes = std::mem::take(&mut self.notes);
+            notes.retain(|&handle, _| self.exists(handle));
+            (self.notes_kept, self.notes) = (notes.len(), notes);
+        }
+        self.notes.entry(handle).or_default().insert(name.into(), Box::new(note));
+    }
+
+    pub fn attached<T: Any>(&self, handle: Handle, name: &str) -> Option<&T> {
+        self.notes.get(&handle)?.get(name)?.downcast_ref()
     }
 
     /// Removes an axes or a series, if it exists.

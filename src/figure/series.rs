@@ -183,6 +183,8 @@ pub struct Series {
     pub z: Data,
     pub colors: Colors,
     pub style: Style,
+    /// The points that get a marker, counted from 1; all if unset.
+    pub marked: Option<Data>,
     /// Its entry in the legend.
     pub name: Option<String>,
     pub hidden: bool,

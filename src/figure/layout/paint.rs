@@ -156,8 +156,12 @@ impl Painter<'_> {
     fn paint_markers(self, canvas: &mut dyn Canvas, points: &[Point]) {
         let Some(mark) = self.mark() else { return };
         let room = self.frame.area.grown(0.25);
-        let inside = points.iter().enumerate().filter(|(_, at)| room.contains(**at));
-        canvas.markers(&inside.map(|(index, &at)| self.spot(index, at)).collect::<Vec<_>>(), mark);
+        let spot = |index: usize| points.get(index).filter(|at| room.contains(**at)).map(|&at| self.spot(index, at));
+        let spots: Vec<Spot> = match &self.series.marked {
+            Some(places) => places.iter().filter_map(|place| spot((place - 1.0) as usize)).collect(),
+            None => (0..points.len()).filter_map(spot).collect(),
+        };
+        canvas.markers(&spots, mark);
     }
 
     fn paint(self, canvas: &mut dyn Canvas) {
