@@ -4,6 +4,8 @@ mod arrays;
 mod language;
 mod math;
 
+pub use language::reference;
+
 use crate::interp::Library;
 use std::sync::LazyLock;
 

@@ -1,7 +1,15 @@
 //! Functions about the running program: its variables, functions, errors and user.
 
+mod apply;
+mod errors;
+mod functions;
+mod help;
+mod session;
 mod workspace;
+
+pub use help::reference;
 
 use crate::interp::Builtin;
 
-pub const FILES: &[&[Builtin]] = &[workspace::BUILTINS];
+pub const FILES: &[&[Builtin]] =
+    &[apply::BUILTINS, errors::BUILTINS, functions::BUILTINS, help::BUILTINS, session::BUILTINS, workspace::BUILTINS];

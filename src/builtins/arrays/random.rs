@@ -1,0 +1,141 @@
+//! Random numbers, and seeding them.
+
+use super::create::take_class;
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::numeric::{self, Random};
+use crate::value::{Array, Object, Struct, Subscript, Value};
+use crate::{bail, builtins};
+
+builtins! {
+    /// Uniform random numbers between 0 and 1: the same ones as MATLAB's. `rand('seed', n)`, 'state' and 'twister' seed the old way.
+    ///
+    /// >> disp(rand(1, 3))
+    /// 0.8147 0.9058 0.1270
+    "A = rand" | "A = rand(m, n, ...)" | "rand('state', seed)" => |call| draw(call, Random::uniform);
+
+    /// Normal random numbers with mean 0 and deviation 1. They repeat with the seed, but are not MATLAB's own.
+    ///
+    /// >> disp(abs(std(randn(1, 10000)) - 1) < 0.05)
+    /// 1
+    "A = randn" | "A = randn(m, n, ...)" | "randn('state', seed)" => |call| draw(call, Random::normal);
+
+    /// Random whole numbers from 1 to n, or from low to high.
+    ///
+    /// >> disp(randi(10, 1, 5))
+    /// 9 10 2 10 7
+    "A = randi(n, ...)" | "A = randi([low high], m, n, ...)" => |call| {
+        let (low, high) = match *call.real(0)?.data() {
+            [high] => (1.0, high),
+            [low, high] => (low, high),
+            _ => (f64::NAN, f64::NAN),
+        };
+        if low.fract() != 0.0 || high.fract() != 0.0 || low > high {
+            return Err(call.expected(0, "a positive whole number, or two whole numbers in rising order"));
+        }
+        let (class, shape, random) = (take_class(call)?, call.size(1)?, &mut call.interp.random);
+        let numbers = (0..shape.count()).map(|_| low + (random.uniform() * (high - low + 1.0)).floor());
+        Ok(Value::of_class(class, Array::collect(shape.clone(), numbers)?))
+    };
+
+    /// The numbers 1 to n in random order, or k of them.
+    ///
+    /// >> disp(randperm(6))
+    /// 6 3 5 1 2 4
+    "p = randperm(n)" | "p = randperm(n, k)" => |call| {
+        let count = call.count(0)?;
+        let wanted = if call.len() > 1 { call.count(1)? } else { count };
+        if wanted > count {
+            bail!("cannot pick {wanted} different numbers out of {count}");
+        }
+        numeric::reserve::<[f64; 3]>(count)?;
+        Ok(Value::row(call.interp.random.permutation(count).into_iter().take(wanted).map(|at| at as f64 + 1.0).collect()))
+    };
+
+    /// Seeds the random numbers with a number, 'default' or 'shuffle'; or saves and restores their state.
+    ///
+    /// >> rng(2); saved = rng; a = rand; rng(saved); disp(a == rand)
+    /// 1
+    "rng(seed)" | "rng(seed, 'twister')" | "state = rng" => |call| {
+        let before = Value::object(State(call.interp.random.clone()));
+        if call.len() > 1 && call.choice(1, &["twister", "v4", "v5uniform"])? != "twister" {
+            let (seed, is_v4) = (call.scalar(0)?, call.text(1)? == "v4");
+            if is_v4 { call.interp.random.seed_version4(seed) } else { call.interp.random.seed_version5(seed) }
+        } else if !call.is_empty() {
+            call.interp.random = seeded(call)?;
+        }
+        Ok(if call.is_empty() || call.outputs > 0 { before } else { Value::Unset })
+    };
+}
+
+fn seeded(call: &Call) -> Result<Random> {
+    if let Some(State(random)) = call.args[0].as_object() {
+        return Ok(random.clone());
+    }
+    if call.text_at(0).is_some() {
+        let clock = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32;
+        return Ok(Random::new(if call.choice(0, &["default", "shuffle"])? == "default" { 0 } else { clock }));
+    }
+    let seed = call.scalar(0)?;
+    if (0.0..4294967296.0).contains(&seed) {
+        Ok(Random::new(seed as u32))
+    } else {
+        Err(call.expected(0, "a seed from 0 to 2^32 - 1"))
+    }
+}
+
+fn draw(call: &mut Call, next: impl Fn(&mut Random) -> f64) -> Result<Value> {
+    if call.is_empty() {
+        return Ok(next(&mut call.interp.random).into());
+    }
+    if call.text_at(0).is_some_and(|word| !["single", "double", "like"].contains(&&*word)) {
+        let generator = call.choice(0, &["seed", "state", "twister"])?;
+        if call.len() == 1 {
+            return Ok(Value::object(State(call.interp.random.clone())));
+        }
+        if let Some(State(random)) = call.args[1].as_object() {
+            call.interp.random = random.clone();
+            return Ok(Value::Unset);
+        }
+        let seed = call.text_at(1).and_then(|word| word.parse().ok()).map_or_else(|| call.scalar(1), Ok)?;
+        match (call.name, generator) {
+            ("randn", _) => call.interp.random.seed_normal(seed),
+            (_, "seed") => call.interp.random.seed_version4(seed),
+            (_, "state") => call.interp.random.seed_version5(seed),
+            _ => call.interp.random.seed_twister(seed),
+        }
+        return Ok(Value::Unset);
+    }
+    let (class, shape, random) = (take_class(call)?, call.size(0)?, &mut call.interp.random);
+    Ok(Value::of_class(class, Array::collect(shape.clone(), (0..shape.count()).map(|_| next(random)))?))
+}
+
+/// A saved state of the generator.
+#[derive(Clone, Debug)]
+struct State(Random);
+
+impl Object for State {
+    fn class_name(&self) -> &str {
+        "RandState"
+    }
+
+    fn get(&self, path: &[Subscript]) -> Result<(Value, usize)> {
+        crate::value::read_step(&self.to_struct().into(), path)
+    }
+
+    fn set(&mut self, _: &[Subscript], _: Value) -> Result<()> {
+        bail!("a saved random state cannot be changed; seed with rng(n)")
+    }
+
+    fn duplicate(&self) -> Box<dyn Object> {
+        Box::new(self.clone())
+    }
+
+    fn display(&self) -> String {
+        format!("    Type: 'twister'\n    Seed: {}\n", self.0.seed())
+    }
+
+    fn to_struct(&self) -> Struct {
+        Struct::from_iter([("Type", Value::from("twister")), ("Seed", f64::from(self.0.seed()).into())])
+    }
+}
