@@ -3,6 +3,7 @@
 mod arrays;
 mod language;
 mod math;
+pub mod plot;
 
 pub use language::reference;
 
@@ -15,6 +16,7 @@ pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
         ("Language", language::FILES),
         ("Arrays", arrays::FILES),
         ("Mathematics", math::FILES),
+        ("Figures", plot::FILES),
     ];
     Library::new(&subjects)
 });

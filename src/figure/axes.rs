@@ -117,8 +117,10 @@ pub struct Colorbar {
 #[derive(Clone, Debug)]
 pub struct Axes {
     pub id: u32,
-    /// In the order of drawing, which is that of their ids.
+    /// In the order of drawing.
     pub series: Vec<Series>,
+    /// Whether that is no longer the order in which they were added.
+    pub restacked: bool,
     pub title: Label,
     pub x: Axis,
     pub y: Axis,
@@ -154,6 +156,7 @@ impl Default for Axes {
         Self {
             id: 0,
             series: Vec::new(),
+            restacked: false,
             title: Label::default(),
             x: Axis::default(),
             y: Axis::default(),
@@ -203,7 +206,9 @@ impl Axes {
     }
 
     pub fn index_of(&self, series_id: u32) -> Option<usize> {
-        self.series.binary_search_by_key(&series_id, |series| series.id).ok()
+        // Ids rise in the order of drawing unless a script has restacked them.
+        let sorted = self.series.binary_search_by_key(&series_id, |series| series.id).ok();
+        sorted.or_else(|| self.series.iter().take_while(|_| self.restacked).position(|series| series.id == series_id))
     }
 
     /// The index and text of each series in the legend.

@@ -111,6 +111,11 @@ pub fn write(path: &Path, pixels: &Value, kind: &str, quality: u8) -> Result<()>
         }
     };
     let picture = picture.ok_or_else(|| failure("write", path, "the picture is too large"))?;
+    write_encoded(path, picture, format, quality)
+}
+
+/// `quality`, from 1 to 100, matters to JPEG alone.
+pub fn write_encoded(path: &Path, picture: DynamicImage, format: ImageFormat, quality: u8) -> Result<()> {
     let mut bytes = Cursor::new(Vec::new());
     let encoded = match format {
         ImageFormat::Jpeg => picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, quality)),

@@ -1,0 +1,325 @@
+//! What every plotting call shares: the axes it goes to, the objects it makes, and the reading of its data.
+
+use super::properties::setting::{Setting, is_word, numbers};
+use super::properties::{self, handle_list};
+use crate::diag::Result;
+use crate::figure::{Axes, Color, Data, Figure, Figures, Handle, Part, Placement, Series};
+use crate::interp::Call;
+use crate::value::{Array, Value};
+use crate::{bail, error};
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// The most lines, bars or texts that one call may make.
+pub const MAX_SERIES: usize = 100_000;
+
+/// A call, without the axes that its arguments named.
+pub struct Plot<'a, 'b> {
+    call: &'a mut Call<'b>,
+    target: Option<u32>,
+    added: Vec<Handle>,
+}
+
+impl<'b> Deref for Plot<'_, 'b> {
+    type Target = Call<'b>;
+
+    fn deref(&self) -> &Call<'b> {
+        self.call
+    }
+}
+
+impl<'b> DerefMut for Plot<'_, 'b> {
+    fn deref_mut(&mut self) -> &mut Call<'b> {
+        self.call
+    }
+}
+
+/// Runs `body` on the axes given as the first argument or as `'Parent'`, or else on the current one.
+pub fn with(call: &mut Call, body: fn(&mut Plot) -> Result<Value>) -> Result<Value> {
+    if let Some(at) = call.rest(1).windows(2).position(|pair| is_word(&pair[0], "Parent")) {
+        let parent = call.args.drain(at + 1..at + 3).next_back().unwrap_or_default();
+        call.args.insert(0, parent);
+    }
+    let targets = call.args.first().map(|first| axes_in(&call.interp.figures, first)).transpose()?.unwrap_or_default();
+    if targets.is_empty() {
+        return body(&mut Plot { call, target: None, added: Vec::new() });
+    }
+    call.args.remove(0);
+    let (arguments, mut result) = (call.args.clone(), Value::Unset);
+    for (id, is_right) in targets {
+        // The second handle of `plotyy` stands for the right-hand side of the one axes.
+        let activate = |call: &mut Call, right: bool| {
+            let axes = call.interp.figures.edit_axes(id).filter(|_| is_right)?;
+            Some(std::mem::replace(&mut axes.right_is_active, right))
+        };
+        let before = activate(call, true);
+        call.args = arguments.clone();
+        let outcome = body(&mut Plot { call, target: Some(id), added: Vec::new() });
+        activate(call, before == Some(true));
+        result = outcome?;
+    }
+    Ok(result)
+}
+
+/// The id of each axes in `value` and whether its right side is meant; none unless all of it is axes.
+fn axes_in(figures: &Figures, value: &Value) -> Result<Vec<(u32, bool)>> {
+    let numbers = match value {
+        Value::Num(number) => std::slice::from_ref(number),
+        Value::Real(numbers) => numbers.data(),
+        _ => &[],
+    };
+    let mut found = Vec::new();
+    for &number in numbers {
+        let Some(Handle::Object(id, part @ (Part::Whole | Part::RightAxis))) = Handle::from_number(number) else {
+            return Ok(Vec::new());
+        };
+        match figures.find(id) {
+            Some((.., None)) => found.push((id, part == Part::RightAxis)),
+            None if numbers.len() == 1 && id > 0 => return properties::handles(figures, value).map(|_| found),
+            _ => return Ok(Vec::new()),
+        }
+    }
+    Ok(found)
+}
+
+impl Plot<'_, '_> {
+    pub fn figures(&mut self) -> &mut Figures {
+        &mut self.call.interp.figures
+    }
+
+    pub fn has_target(&self) -> bool {
+        self.target.is_some()
+    }
+
+    pub fn aim(&mut self, axes_id: u32) {
+        self.target = Some(axes_id);
+    }
+
+    pub fn axes_id(&mut self) -> u32 {
+        let target = self.target.filter(|&id| self.interp.figures.find(id).is_some());
+        let id = target.unwrap_or_else(|| self.figures().current_axes());
+        *self.target.insert(id)
+    }
+
+    pub fn axes(&mut self) -> &mut Axes {
+        let id = self.axes_id();
+        self.figures().edit_axes(id).expect("`axes_id` gives an axes that exists")
+    }
+
+    pub fn part(&mut self, part: Part) -> Handle {
+        Handle::Object(self.axes_id(), part)
+    }
+
+    /// The figure of the target axes, or the current one.
+    pub fn figure(&mut self) -> &mut Figure {
+        let owner = self.target.and_then(|id| self.interp.figures.find(id)).map(|(figure, ..)| figure.number);
+        let number = owner.unwrap_or_else(|| self.figures().current_or_open());
+        self.figures().edit(number)
+    }
+
+    /// Adds an axes to the figure, and makes it the target.
+    pub fn new_axes(&mut self, placement: Placement) -> &mut Axes {
+        let number = self.figure().number;
+        self.target = Some(self.figures().add_axes(number, placement));
+        self.axes()
+    }
+
+    /// Clears the axes for a new plot unless `hold` is on, and says whether it did.
+    pub fn begin(&mut self) -> bool {
+        let axes = self.axes();
+        if axes.hold {
+            return false;
+        }
+        if axes.right.is_some() && axes.y.color.is_some() {
+            axes.series.retain(|series| series.on_right != axes.right_is_active);
+        } else {
+            axes.reset();
+        }
+        axes.boxed = true;
+        true
+    }
+
+    /// As [`Plot::begin`], for a plot that is seen in 3-D.
+    pub fn begin_solid(&mut self, grid: bool) {
+        if self.begin() {
+            let axes = self.axes();
+            (axes.view, axes.boxed) = (Axes::SOLID_VIEW, false);
+            (axes.x.grid, axes.y.grid, axes.z.grid) = (grid, grid, grid);
+        }
+    }
+
+    /// The next default colour. Beside a second y axis, it is that of the active side.
+    pub fn next_color(&mut self) -> Color {
+        let axes = self.axes();
+        let of_side = axes.active_y().color.filter(|_| axes.right.is_some());
+        let is_first = of_side.is_some() && axes.series.iter().all(|series| series.on_right != axes.right_is_active);
+        of_side.filter(|_| is_first).unwrap_or_else(|| axes.next_color())
+    }
+
+    /// Adds a series that the call does not return, such as a grid line.
+    pub fn decorate(&mut self, series: Series) -> Handle {
+        let axes = self.axes_id();
+        Handle::Object(self.figures().add_series(axes, series).unwrap_or(axes), Part::Whole)
+    }
+
+    pub fn add(&mut self, series: Series) -> Handle {
+        let handle = self.decorate(series);
+        self.added.push(handle);
+        handle
+    }
+
+    /// Sets the properties named from argument `from` on, on all that was added, and gives the handles if asked.
+    pub fn finish(&mut self, from: usize) -> Result<Value> {
+        let (pairs, added) = (properties::pairs(self.rest(from))?, std::mem::take(&mut self.added));
+        properties::set_all(self.figures(), &added, &pairs)?;
+        Ok(self.result(handle_list(added)))
+    }
+
+    /// As [`Plot::finish`], for a call that takes no properties.
+    pub fn done(&mut self) -> Result<Value> {
+        self.finish(usize::MAX)
+    }
+
+    /// As [`Plot::finish`], for one object that is not new.
+    pub fn finish_with(&mut self, handle: Handle, from: usize) -> Result<Value> {
+        self.added = vec![handle];
+        self.finish(from)
+    }
+
+    /// `value` if an output was asked for, since a plot made without a semicolon prints nothing.
+    pub fn result(&self, value: impl Into<Value>) -> Value {
+        if self.outputs == 0 { Value::Unset } else { value.into() }
+    }
+
+    /// How many arguments from `from` on are data, before the first text.
+    pub fn data_count(&self, from: usize) -> usize {
+        self.rest(from).iter().take_while(|value| value.text().is_none() && !matches!(value, Value::Struct(_))).count()
+    }
+
+    pub fn numbers(&self, index: usize) -> Result<Rc<Array<f64>>> {
+        let array = self.convert(index, numbers)?;
+        if array.shape().as_matrix().is_none() {
+            return Err(self.expected(index, "a vector or a matrix"));
+        }
+        Ok(array)
+    }
+
+    pub fn setting<T: Setting>(&self, index: usize) -> Result<T> {
+        self.convert(index, T::parse)
+    }
+
+    /// Removes the property `name` and its value from the arguments.
+    pub fn take_option(&mut self, name: &str) -> Option<Value> {
+        let at = self.args.windows(2).position(|pair| is_word(&pair[0], name))?;
+        self.args.drain(at..at + 2).next_back()
+    }
+
+    /// Arguments as flat lists of equal length; a single number stands for as many as needed.
+    pub fn lists<const N: usize>(&self, indices: [usize; N]) -> Result<[Data; N]> {
+        let mut lists: [Data; N] = std::array::from_fn(|_| Data::default());
+        for (list, index) in lists.iter_mut().zip(indices) {
+            *list = self.setting(index)?;
+        }
+        let count = lists.iter().map(|list| list.len()).find(|&count| count != 1).unwrap_or(1);
+        for list in &mut lists {
+            match list.len() {
+                1 => *list = vec![list[0]; count].into(),
+                length if length != count => return Err(unequal(self.name, &count.to_string(), &length.to_string())),
+                _ => {}
+            }
+        }
+        Ok(lists)
+    }
+
+    /// The x and y of each line for `(Y)` or `(X, Y)`, whose `count` arguments start at `from`.
+    pub fn lines(&self, from: usize, count: usize) -> Result<Vec<Vec<Data>>> {
+        if let (1, Value::Complex(points)) = (count, self.arg(from)?) {
+            return columns(self.name, &[points.map(|z| z.re).into(), points.map(|z| z.im).into()]);
+        }
+        let mut arrays = (from..from + count).map(|index| self.numbers(index)).collect::<Result<Vec<_>>>()?;
+        if let [y] = &arrays[..] {
+            arrays.insert(0, Array::column(counting(if y.shape().is_vector() { y.len() } else { y.rows() })).into());
+        }
+        columns(self.name, &arrays)
+    }
+}
+
+/// 1, 2, ... `count`.
+pub fn counting(count: usize) -> Vec<f64> {
+    (1..=count).map(|place| place as f64).collect()
+}
+
+/// `count` values from `from` to `to`.
+pub fn spread(from: f64, to: f64, count: usize) -> Vec<f64> {
+    (0..count).map(|at| from + (to - from) * at as f64 / (count.max(2) - 1) as f64).collect()
+}
+
+pub fn row_of(matrix: &Array<f64>, row: usize) -> Vec<f64> {
+    (0..matrix.cols()).map(|column| *matrix.at(row, column)).collect()
+}
+
+/// The least and the greatest finite value, if there is any.
+pub fn range(values: &[f64]) -> Option<[f64; 2]> {
+    values
+        .iter()
+        .filter(|value| value.is_finite())
+        .map(|&value| [value; 2])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
+/// The labels of a categorical array or a list of texts, in order of appearance, and the number of each element's.
+pub fn categories(value: &Value) -> Result<(Vec<String>, Vec<f64>)> {
+    let mut names = indexmap::IndexSet::new();
+    let places =
+        properties::setting::texts(value)?.into_iter().map(|name| names.insert_full(name).0 as f64 + 1.0).collect();
+    Ok((names.into_iter().collect(), places))
+}
+
+pub fn check_count(count: usize) -> Result<()> {
+    if count > MAX_SERIES {
+        bail!("this would draw {count} separate objects, and the limit is {MAX_SERIES}; each column makes one");
+    }
+    Ok(())
+}
+
+fn unequal(name: &str, first: &str, second: &str) -> crate::diag::Error {
+    error!("vectors must be the same length, but `{name}` got {first} and {second}").identified("MATLAB:samelen")
+}
+
+/// Pairs up coordinates as `plot` does: a matrix gives a line for each column, or for each row if only its rows
+/// are as long as a vector beside it; a single number is repeated, giving separate points.
+pub fn columns(name: &str, arrays: &[Rc<Array<f64>>]) -> Result<Vec<Vec<Data>>> {
+    if arrays.iter().all(|array| array.is_empty()) {
+        return Ok(Vec::new());
+    }
+    let is_vector = |array: &Array<f64>| array.shape().is_vector();
+    let has_scalar = arrays.iter().any(|array| array.len() == 1);
+    let length = match arrays.iter().find(|array| is_vector(array)) {
+        _ if has_scalar => 1,
+        Some(vector) => vector.len(),
+        None => arrays[0].rows(),
+    };
+    let by_rows_allowed = arrays.iter().any(|array| is_vector(array));
+    let mismatch = || {
+        let other = arrays.iter().find(|array| array.shape() != arrays[0].shape()).unwrap_or(&arrays[0]);
+        unequal(name, &arrays[0].shape().to_string(), &other.shape().to_string())
+    };
+    let mut parts: Vec<Vec<Data>> = Vec::new();
+    for array in arrays {
+        check_count(array.len() / length.max(1))?;
+        parts.push(match (array.rows(), array.cols()) {
+            _ if is_vector(array) && array.len() == length => vec![Arc::new(array.to_vec())],
+            (rows, count) if rows == length => (0..count).map(|column| Arc::new(array.col(column).to_vec())).collect(),
+            (count, columns) if columns == length && by_rows_allowed => {
+                (0..count).map(|row| row_of(array, row).into()).collect()
+            }
+            _ => return Err(mismatch()),
+        });
+    }
+    let count = parts.iter().map(Vec::len).find(|&count| count != 1).unwrap_or(1);
+    if parts.iter().any(|part| part.len() != 1 && part.len() != count) {
+        return Err(mismatch());
+    }
+    Ok((0..count).map(|line| parts.iter().map(|part| part[line.min(part.len() - 1)].clone()).collect()).collect())
+}

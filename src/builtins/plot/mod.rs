@@ -1,0 +1,47 @@
+//! Plotting: the functions that build figures, and the properties of what is in them.
+
+mod bars;
+mod context;
+mod export;
+mod functions;
+mod handles;
+mod histograms;
+mod images;
+mod labels;
+mod line_spec;
+mod lines;
+mod polar;
+mod properties;
+mod rulers;
+mod shapes;
+mod statistics;
+mod surfaces;
+mod toolbox;
+mod windows;
+
+use crate::interp::Builtin;
+
+pub use handles::delete;
+
+pub const FILES: &[&[Builtin]] = &[
+    bars::BUILTINS,
+    export::BUILTINS,
+    functions::BUILTINS,
+    handles::BUILTINS,
+    histograms::BUILTINS,
+    images::BUILTINS,
+    labels::BUILTINS,
+    lines::BUILTINS,
+    polar::BUILTINS,
+    rulers::BUILTINS,
+    shapes::BUILTINS,
+    statistics::BUILTINS,
+    surfaces::BUILTINS,
+    toolbox::classes::BUILTINS,
+    toolbox::fits::BUILTINS,
+    toolbox::maps::BUILTINS,
+    toolbox::neurons::BUILTINS,
+    toolbox::training::BUILTINS,
+    toolbox::weights::BUILTINS,
+    windows::BUILTINS,
+];
