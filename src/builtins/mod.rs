@@ -4,6 +4,7 @@ mod arrays;
 mod language;
 mod math;
 pub mod plot;
+mod statistics;
 
 pub use language::reference;
 
@@ -16,6 +17,7 @@ pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
         ("Language", language::FILES),
         ("Arrays", arrays::FILES),
         ("Mathematics", math::FILES),
+        ("Statistics", statistics::FILES),
         ("Figures", plot::FILES),
     ];
     Library::new(&subjects)

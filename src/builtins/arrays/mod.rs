@@ -12,6 +12,8 @@ mod sort;
 mod special;
 mod structs;
 
+pub use sort::sorted_order;
+
 use crate::interp::Builtin;
 
 pub const FILES: &[&[Builtin]] = &[

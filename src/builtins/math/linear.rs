@@ -210,7 +210,7 @@ builtins! {
     "tf = issymmetric(A)" => |call| Ok(is_symmetric(&*call.matrix(0)?).into());
 }
 
-pub(super) fn value_of(matrix: Matrix) -> Value {
+pub fn value_of(matrix: Matrix) -> Value {
     Value::matrix(matrix.nrows(), matrix.ncols(), matrix.data.into())
 }
 
@@ -244,7 +244,7 @@ fn length(numbers: &[f64]) -> f64 {
     }
 }
 
-fn vector_norm(numbers: &[f64], p: f64) -> f64 {
+pub fn vector_norm(numbers: &[f64], p: f64) -> f64 {
     let sizes = numbers.iter().map(|x| x.abs());
     match p {
         2.0 => length(numbers),

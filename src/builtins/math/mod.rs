@@ -1,12 +1,28 @@
 //! Mathematics: element by element, along a dimension, and on whole matrices.
 
+mod calculus;
 mod elementary;
+mod interpolate;
 mod linear;
 mod pairwise;
+mod polynomial;
 mod reduce;
+mod signal;
 mod special;
+
+pub use linear::{value_of, vector_norm};
+pub use reduce::Reduction;
 
 use crate::interp::Builtin;
 
-pub const FILES: &[&[Builtin]] =
-    &[elementary::BUILTINS, linear::BUILTINS, pairwise::BUILTINS, reduce::BUILTINS, special::BUILTINS];
+pub const FILES: &[&[Builtin]] = &[
+    calculus::BUILTINS,
+    elementary::BUILTINS,
+    interpolate::BUILTINS,
+    linear::BUILTINS,
+    pairwise::BUILTINS,
+    polynomial::BUILTINS,
+    reduce::BUILTINS,
+    signal::BUILTINS,
+    special::BUILTINS,
+];

@@ -1,0 +1,199 @@
+//! Values between given points.
+
+use crate::builtins::arrays::sorted_order;
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::value::{Array, Shape, Value, ops};
+use crate::{bail, builtins};
+
+const METHODS: &[&str] = &["linear", "nearest", "previous", "next", "spline", "pchip", "cubic"];
+
+builtins! {
+    /// Interpolates between points by 'linear', 'nearest', 'previous', 'next', 'spline' or 'pchip'.
+    /// Outside them the first four give NaN, unless a value or 'extrap' follows.
+    ///
+    /// >> disp(interp1([1 2 4], [10 20 0], [1.5 3]))
+    /// 15 10
+    "yq = interp1(y, xq)" | "yq = interp1(x, y, xq, method, outside)" => |call| {
+        if call.len() == 2 || call.text_at(2).is_some() {
+            let count = if call.args[0].shape().is_vector() { call.args[0].len() } else { call.args[0].rows() };
+            call.args.insert(0, counting(count).into());
+        }
+        let method = if call.given(3).is_some() { call.choice(3, METHODS)? } else { "linear" };
+        let outside = match call.args.get(4) {
+            Some(word) if word.text().is_some() => call.choice(4, &["extrap"]).map(|_| None)?,
+            Some(_) => Some(call.scalar(4)?),
+            None => (!is_cubic(method)).then_some(f64::NAN),
+        };
+        along_columns(call, method, outside)
+    };
+
+    /// Interpolates with a cubic spline, or with cubics that do not overshoot.
+    ///
+    /// >> disp(spline(0:3, (0:3).^3, 1.5))
+    /// 3.3750
+    "yq = spline(x, y, xq)" | "yq = pchip(x, y, xq)" => |call| {
+        if call.args[1].shape().is_vector() {
+            return along_columns(call, call.name, None);
+        }
+        call.args[1] = call.matrix(1)?.transposed()?.into();
+        Ok(along_columns(call, call.name, None)?.real()?.transposed()?.into())
+    };
+
+    /// Interpolates on a grid such as `meshgrid` makes, by 'linear', 'nearest', 'spline' or 'cubic'.
+    ///
+    /// >> disp(interp2([0 1], [0 1], [0 2; 4 6], 0.5, 0.5))
+    /// 3
+    "Zq = interp2(Z, Xq, Yq)" | "Zq = interp2(X, Y, Z, Xq, Yq, method)" => on_grid;
+}
+
+fn counting(count: usize) -> Array<f64> {
+    Array::row((1..=count).map(|at| at as f64).collect())
+}
+
+fn is_cubic(method: &str) -> bool {
+    ["spline", "pchip", "cubic"].contains(&method)
+}
+
+struct Curve {
+    x: Vec<f64>,
+    y: Vec<f64>,
+    /// At each point, for the cubic methods.
+    slopes: Vec<f64>,
+    method: &'static str,
+}
+
+/// The order that sorts the points of a curve, which must be distinct.
+fn knot_order(x: &[f64]) -> Result<Vec<usize>> {
+    let order = sorted_order(x, false);
+    if x.len() < 2 || x.iter().any(|x| !x.is_finite()) || order.array_windows().any(|&[a, b]| x[a] == x[b]) {
+        bail!("interpolation needs at least two points, at finite and different places");
+    }
+    Ok(order)
+}
+
+impl Curve {
+    fn new(x: &[f64], y: &[f64], order: &[usize], method: &'static str) -> Self {
+        let [x, y]: [Vec<f64>; 2] = [x, y].map(|values| order.iter().map(|&at| values[at]).collect());
+        let gaps: Vec<f64> = x.array_windows().map(|[a, b]| b - a).collect();
+        let rises: Vec<f64> = y.array_windows().zip(&gaps).map(|([a, b], gap)| (b - a) / gap).collect();
+        let slopes = match method {
+            _ if !is_cubic(method) => Vec::new(),
+            _ if x.len() == 2 => vec![rises[0]; 2],
+            "spline" => spline_slopes(&gaps, &rises),
+            _ => monotone_slopes(&gaps, &rises),
+        };
+        Self { x, y, slopes, method }
+    }
+
+    fn at(&self, query: f64, outside: Option<f64>) -> f64 {
+        let Self { x, y, slopes, .. } = self;
+        if let Some(outside) = outside.filter(|_| !(x[0]..=x[x.len() - 1]).contains(&query)) {
+            return outside;
+        }
+        let left = x.partition_point(|&knot| knot <= query).clamp(1, x.len() - 1) - 1;
+        let (gap, rise) = (x[left + 1] - x[left], y[left + 1] - y[left]);
+        let t = (query - x[left]) / gap;
+        match self.method {
+            _ if t == 0.0 || t == 1.0 => y[left + t as usize],
+            "linear" => y[left] + t * rise,
+            "nearest" => y[left + usize::from(t >= 0.5)],
+            "previous" => y[left + usize::from(t > 1.0)],
+            "next" => y[left + usize::from(t > 0.0)],
+            _ => {
+                y[left]
+                    + t * rise
+                    + t * (1.0 - t) * ((slopes[left] * gap - rise) * (1.0 - t) - (slopes[left + 1] * gap - rise) * t)
+            }
+        }
+    }
+}
+
+/// The slope at one end of the parabola through the three points there.
+fn end_slope(near_gap: f64, far_gap: f64, near_rise: f64, far_rise: f64) -> f64 {
+    ((2.0 * near_gap + far_gap) * near_rise - near_gap * far_rise) / (near_gap + far_gap)
+}
+
+/// Not-a-knot slopes (de Boor, A Practical Guide to Splines, ch. 4), from their tridiagonal system.
+fn spline_slopes(h: &[f64], d: &[f64]) -> Vec<f64> {
+    let last = h.len();
+    if last == 2 {
+        let middle = (h[1] * d[0] + h[0] * d[1]) / (h[0] + h[1]);
+        return vec![end_slope(h[0], h[1], d[0], d[1]), middle, end_slope(h[1], h[0], d[1], d[0])];
+    }
+    let end = |near: usize, far: usize| {
+        ((3.0 * h[near] + 2.0 * h[far]) * h[far] * d[near] + h[near] * h[near] * d[far]) / (h[near] + h[far])
+    };
+    // Each row is [below, diagonal, above, right side].
+    let mut rows = vec![[0.0, h[1], h[0] + h[1], end(0, 1)]];
+    rows.extend(
+        (1..last).map(|i| [h[i], 2.0 * (h[i - 1] + h[i]), h[i - 1], 3.0 * (h[i] * d[i - 1] + h[i - 1] * d[i])]),
+    );
+    rows.push([h[last - 1] + h[last - 2], h[last - 2], 0.0, end(last - 1, last - 2)]);
+    for i in 1..=last {
+        let factor = rows[i][0] / rows[i - 1][1];
+        rows[i][1] -= factor * rows[i - 1][2];
+        rows[i][3] -= factor * rows[i - 1][3];
+    }
+    let mut slopes = vec![0.0; last + 2];
+    (0..=last).rev().for_each(|i| slopes[i] = (rows[i][3] - rows[i][2] * slopes[i + 1]) / rows[i][1]);
+    slopes.truncate(last + 1);
+    slopes
+}
+
+/// Slopes that keep the shape of the data (Fritsch and Butland, 1984).
+fn monotone_slopes(h: &[f64], d: &[f64]) -> Vec<f64> {
+    let end = |near: usize, far: usize| match end_slope(h[near], h[far], d[near], d[far]) {
+        slope if slope * d[near] <= 0.0 => 0.0,
+        slope if d[near] * d[far] < 0.0 && slope.abs() > 3.0 * d[near].abs() => 3.0 * d[near],
+        slope => slope,
+    };
+    let inner = (1..h.len()).map(|i| {
+        let (before, after) = (2.0 * h[i] + h[i - 1], h[i] + 2.0 * h[i - 1]);
+        if d[i - 1] * d[i] > 0.0 { (before + after) / (before / d[i - 1] + after / d[i]) } else { 0.0 }
+    });
+    [end(0, 1)].into_iter().chain(inner).chain([end(h.len() - 1, h.len() - 2)]).collect()
+}
+
+fn along_columns(call: &Call, method: &'static str, outside: Option<f64>) -> Result<Value> {
+    let (x, y, queries) = (call.real(0)?, call.matrix(1)?, call.real(2)?);
+    let y = if y.shape().is_vector() { Array::column(y.to_vec()).into() } else { y };
+    if y.rows() != x.len() {
+        bail!("`{}` needs a value for each of the {} points, but got {}", call.name, x.len(), y.rows());
+    }
+    let order = knot_order(&x)?;
+    let found = y.map_lanes(0, queries.len(), |column, out| {
+        let curve = Curve::new(&x, column, &order, method);
+        out.iter_mut().zip(queries.iter()).for_each(|(out, &query)| *out = curve.at(query, outside));
+    })?;
+    Ok(if y.cols() == 1 { found.reshaped(queries.shape().clone()) } else { found }.into())
+}
+
+fn on_grid(call: &mut Call) -> Result<Value> {
+    let method = match call.text_at(call.len() - 1) {
+        Some(_) => call.choice(call.len() - 1, METHODS).inspect(|_| drop(call.args.pop()))?,
+        None => "linear",
+    };
+    if call.len() == 3 {
+        let (x, y) = (counting(call.args[0].cols()), counting(call.args[0].rows()));
+        call.args.insert(0, y.into());
+        call.args.insert(0, x.into());
+    }
+    let (x, y, z) = (call.matrix(0)?, call.matrix(1)?, call.matrix(2)?);
+    let x = if x.shape().is_vector() { x.to_vec() } else { x.iter().step_by(x.rows().max(1)).copied().collect() };
+    let y = if y.shape().is_vector() { &y[..] } else { &y[..y.rows().min(y.len())] };
+    if *z.shape() != Shape::matrix(y.len(), x.len()) {
+        bail!("`interp2` needs {}x{} values for this grid, but got {}", y.len(), x.len(), z.shape());
+    }
+    let (x_order, y_order, outside) = (knot_order(&x)?, knot_order(y)?, (method != "spline").then_some(f64::NAN));
+    let columns: Vec<Curve> = (0..x.len()).map(|col| Curve::new(y, z.col(col), &y_order, method)).collect();
+    let found = ops::broadcast(&*call.real(3)?, &*call.real(4)?, |&across, &down| {
+        // Only the two columns on either side matter, unless the curve is cubic.
+        let right = x_order.partition_point(|&col| x[col] <= across).clamp(1, x.len() - 1);
+        let near = if is_cubic(method) { &x_order[..] } else { &x_order[right - 1..=right] };
+        let (places, values): (Vec<f64>, Vec<f64>) =
+            near.iter().map(|&col| (x[col], columns[col].at(down, outside))).unzip();
+        Curve::new(&places, &values, &(0..near.len()).collect::<Vec<_>>(), method).at(across, outside)
+    });
+    found.map(Value::from)
+}

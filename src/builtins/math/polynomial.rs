@@ -1,0 +1,130 @@
+//! Polynomials, as rows of coefficients with the highest power first.
+
+use super::linear::eigenpairs;
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::numeric::{self, View};
+use crate::value::{Array, Complex64, Struct, Value};
+use crate::{bail, builtins};
+
+builtins! {
+    /// The polynomial of degree n that fits points best. With a third output, x is first centred and scaled by mu.
+    ///
+    /// >> disp(polyfit([1 2 3], [3 5 7], 1))
+    /// 2.0000 1.0000
+    "[p, S, mu] = polyfit(x, y, n)" => fit;
+
+    /// The values of a polynomial.
+    ///
+    /// >> disp(polyval([1 -3 2], [0 3]))
+    /// 2 2
+    "y = polyval(p, x)" | "y = polyval(p, x, S, mu)" => |call| {
+        let (centre, scale) = match call.given(3).map(|_| call.real(3)).transpose()?.as_deref().map(Array::data) {
+            None => (0.0, 1.0),
+            Some(&[centre, scale]) => (centre, scale),
+            Some(_) => return Err(call.expected(3, "the two numbers from `polyfit`")),
+        };
+        if let (Ok(p), Ok(x)) = (call.real(0), call.real(1)) {
+            return Ok(x.map(|x| horner(&p, (x - centre) / scale)).into());
+        }
+        let p = call.convert(0, Value::complex)?;
+        Ok(call.convert(1, Value::complex)?.map(|z| horner(&p, (z - centre) / scale)).into())
+    };
+
+    /// The roots of a polynomial.
+    ///
+    /// >> disp(sort(roots([1 -3 2]))')
+    /// 1.0000 2.0000
+    "r = roots(p)" => |call| {
+        let given = call.real(0)?;
+        let p = &given[given.iter().position(|&c| c != 0.0).unwrap_or(given.len())..];
+        let degree = p.iter().rposition(|&c| c != 0.0).unwrap_or(0);
+        let companion = Array::from_fn(degree, degree, |row, col| if row == 0 { -p[col + 1] / p[0] } else { f64::from(row == col + 1) })?;
+        let mut roots = eigenpairs(&companion)?.0.into_data();
+        roots.sort_by(|a, b| b.norm().total_cmp(&a.norm()).then(b.im.total_cmp(&a.im)));
+        roots.resize(p.len().saturating_sub(1), Complex64::ZERO);
+        Ok(Array::column(roots).into())
+    };
+
+    /// The polynomial that has the given roots, or the characteristic polynomial of a matrix.
+    ///
+    /// >> disp(poly([1 2]))
+    /// 1 -3 2
+    "p = poly(r)" => |call| {
+        let given = &call.args[0];
+        let roots = match given.shape().is_vector() || given.is_empty() {
+            true => call.convert(0, Value::complex)?,
+            false => call.interp.call_builtin("eig", call.args.clone(), 1)?.complex()?,
+        };
+        let mut p = vec![Complex64::ONE];
+        for root in roots.iter() {
+            p.push(Complex64::ZERO);
+            (1..p.len()).rev().for_each(|at| p[at] = p[at] - root * p[at - 1]);
+        }
+        let are_paired = roots.iter().all(|root| roots.contains(&root.conj()));
+        Ok(if are_paired { Value::row(p.iter().map(|c| c.re).collect()) } else { Array::row(p).into() })
+    };
+
+    /// The derivative of a polynomial, or its integral with the constant k.
+    ///
+    /// >> disp(polyder([1 -3 2]))
+    /// 2 -3
+    "d = polyder(p)" | "q = polyint(p)" | "q = polyint(p, k)" => |call| {
+        let p = call.real(0)?;
+        let terms = p.iter().zip((0..p.len()).rev());
+        Ok(Value::row(match call.name {
+            "polyint" => terms.map(|(c, power)| c / (power + 1) as f64).chain([call.scalar_or(1, 0.0)?]).collect(),
+            _ if p.len() < 2 => vec![0.0],
+            _ => terms.take(p.len() - 1).map(|(c, power)| c * power as f64).collect(),
+        }))
+    };
+
+    /// The quotient and remainder of two polynomials.
+    ///
+    /// >> disp(deconv([1 -3 2], [1 -1]))
+    /// 1 -2
+    "[q, r] = deconv(u, v)" => |call| {
+        let (mut rest, divisor) = (call.real(0)?.to_vec(), call.real(1)?);
+        if divisor.first().is_none_or(|&c| c == 0.0) {
+            return Err(call.expected(1, "a polynomial whose first coefficient is not 0"));
+        }
+        let mut quotient = Vec::new();
+        for at in 0..(rest.len() + 1).saturating_sub(divisor.len()) {
+            quotient.push(rest[at] / divisor[0]);
+            numeric::vector::add_scaled(&mut rest[at..], -quotient[at], &divisor);
+            rest[at] = 0.0;
+        }
+        Ok(Value::list(vec![if quotient.is_empty() { 0.0.into() } else { Value::row(quotient) }, Value::row(rest)]))
+    };
+}
+
+fn horner<T: Copy + Default + std::ops::Add<Output = T> + std::ops::Mul<Output = T>>(p: &[T], x: T) -> T {
+    p.iter().copied().reduce(|sum, c| sum * x + c).unwrap_or_default()
+}
+
+fn fit(call: &mut Call) -> Result<Value> {
+    let (x, y, degree) = (call.real(0)?, call.real(1)?, call.count(2)?);
+    if x.len() != y.len() {
+        bail!("`polyfit` needs as many x as y values, but got {} and {}", x.len(), y.len());
+    }
+    let count = x.len() as f64;
+    let centre = numeric::vector::sum(&x) / count;
+    let deviation = (x.iter().map(|x| (x - centre).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
+    let x = if call.outputs > 2 { x.map(|x| (x - centre) / deviation).into() } else { x };
+    let mut powers = Array::from_fn(x.len(), degree + 1, |row, col| x[row].powi((degree - col) as i32))?;
+    // Columns of equal length keep high powers from hiding the low ones.
+    let lengths = powers
+        .reduce(0, |column| Some(numeric::vector::norm(column)).filter(|length| length.is_normal()).unwrap_or(1.0))?;
+    powers.iter_mut().enumerate().for_each(|(at, power)| *power /= lengths[at / x.len()]);
+    let scaled = numeric::basic_solution(powers.view(), View::new(&y, y.len(), 1))?.x;
+    let p: Vec<f64> = scaled.iter().zip(lengths.iter()).map(|(c, length)| c / length).collect();
+    if degree >= x.len() {
+        call.interp.warn(
+            "MATLAB:polyfit:PolyNotUnique",
+            "The polynomial is not unique: its degree is not below the number of points.",
+        );
+    }
+    let residual = x.iter().zip(y.iter()).map(|(&x, y)| (y - horner(&p, x)).powi(2)).sum::<f64>().sqrt();
+    let quality = Struct::from_iter([("df", x.len().saturating_sub(degree + 1).into()), ("normr", residual.into())]);
+    Ok(Value::list(vec![Value::row(p), quality.into(), Value::column(vec![centre, deviation])]))
+}

@@ -1,0 +1,136 @@
+//! Filters, convolution and the Fourier transform.
+
+use crate::builtins;
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::numeric::vector;
+use crate::value::{Array, Complex64, Shape, Value};
+
+builtins! {
+    /// Filters each column by a(1)*y(n) + a(2)*y(n-1) + ... = b(1)*x(n) + b(2)*x(n-1) + ..., from a state and giving the last one.
+    ///
+    /// >> disp(filter([1 1] / 2, 1, [2 4 6]))
+    /// 1 3 5
+    "[y, state] = filter(b, a, x)" | "[y, state] = filter(b, a, x, state, dim)" => filter;
+
+    /// The convolution of two vectors, which is the product of two polynomials. The part is 'full', 'same' or 'valid'.
+    ///
+    /// >> disp(conv([1 2], [1 3 1]))
+    /// 1 5 7 2
+    "w = conv(u, v)" | "w = conv(u, v, part)" => |call| {
+        let (u, v, part) = (call.real(0)?, call.real(1)?, part(call)?);
+        let as_row = if part == "full" && v.len() > u.len() { v.rows() == 1 } else { u.rows() == 1 };
+        let result = convolve(&Array::column(u.to_vec()), &Array::column(v.to_vec()), part)?.into_data();
+        Ok(if as_row { Value::row(result) } else { Value::column(result) })
+    };
+
+    /// The convolution of two matrices; `filter2` is the correlation, and gives the 'same' part by default.
+    ///
+    /// >> disp(conv2([1 2 3; 4 6 8], [1 -1], 'valid'))
+    /// 1 1
+    /// 2 2
+    "C = conv2(A, B)" | "C = conv2(A, B, part)" | "Y = filter2(H, X)" | "Y = filter2(H, X, part)" => |call| {
+        let (a, b) = (call.matrix(0)?, call.matrix(1)?);
+        if call.name == "conv2" {
+            return Ok(convolve(&a, &b, part(call)?)?.into());
+        }
+        let turned = Array::new(a.shape().clone(), a.iter().rev().copied().collect());
+        Ok(convolve(&b, &turned, if call.len() > 2 { part(call)? } else { "same" })?.into())
+    };
+
+    /// The discrete Fourier transform of each column, padded or cut to n points; or its inverse.
+    ///
+    /// >> disp(abs(fft([1 1 1 1])))
+    /// 4 0 0 0
+    "Y = fft(X)" | "Y = fft(X, n, dim)" | "X = ifft(Y)" | "X = ifft(Y, n, dim)" => |call| {
+        let values = call.convert(0, Value::complex)?;
+        let axis = call.axis(2)?.unwrap_or(values.shape().first_long_axis());
+        let length = if call.given(1).is_some() { call.count(1)? } else { values.shape().extent(axis) };
+        Ok(transform(&values, axis, length, call.name == "ifft")?.into())
+    };
+
+    /// The Fourier transform of a matrix along both dimensions, or its inverse.
+    ///
+    /// >> disp(fft2([1 1; 1 1]))
+    /// 4 0
+    /// 0 0
+    "Y = fft2(X)" | "X = ifft2(Y)" => |call| {
+        let (values, inverse) = (call.convert(0, Value::complex)?, call.name == "ifft2");
+        Ok(transform(&transform(&values, 0, values.rows(), inverse)?, 1, values.shape()[1], inverse)?.into())
+    };
+}
+
+fn part(call: &Call) -> Result<&'static str> {
+    if call.len() > 2 { call.choice(2, &["full", "same", "valid"]) } else { Ok("full") }
+}
+
+fn convolve(a: &Array<f64>, b: &Array<f64>, part: &str) -> Result<Array<f64>> {
+    let full = |a: usize, b: usize| (a + b).saturating_sub(1).max(a).max(b);
+    let rows = full(a.rows(), b.rows());
+    let mut out = Array::filled(Shape::matrix(rows, full(a.cols(), b.cols())), 0.0)?;
+    let (long, short) = if a.rows() >= b.rows() { (a, b) } else { (b, a) };
+    for col in 0..long.cols() {
+        for (at, &factor) in short.iter().enumerate() {
+            let start = at % short.rows() + (col + at / short.rows()) * rows;
+            vector::add_scaled(&mut out[start..], factor, long.col(col));
+        }
+    }
+    let window = |a: usize, b: usize| {
+        if part == "same" { (b / 2, a) } else { (b.saturating_sub(1), (a + 1).saturating_sub(b.max(1))) }
+    };
+    let ((top, height), (left, width)) = (window(a.rows(), b.rows()), window(a.cols(), b.cols()));
+    if part == "full" { Ok(out) } else { Array::from_fn(height, width, |row, col| *out.at(top + row, left + col)) }
+}
+
+fn filter(call: &mut Call) -> Result<Value> {
+    let (b, a, x) = (call.real(0)?, call.real(1)?, call.real(2)?);
+    let lead = a
+        .first()
+        .copied()
+        .filter(|&lead| lead != 0.0)
+        .ok_or_else(|| call.expected(1, "coefficients of which the first is not 0"))?;
+    let order = a.len().max(b.len()) - 1;
+    let [b, a]: [Vec<f64>; 2] =
+        [b, a].map(|given| (0..=order).map(|at| given.get(at).map_or(0.0, |c| c / lead)).collect());
+    let start = if call.given(3).is_some() { call.real(3)?.to_vec() } else { vec![0.0; order] };
+    if !start.len().is_multiple_of(order) || start.len() < order {
+        return Err(call.expected(3, &format!("a state of {order} values")));
+    }
+    let (axis, mut starts, mut ends) =
+        (call.axis(4)?.unwrap_or(x.shape().first_long_axis()), start.iter().cycle(), Vec::new());
+    let y = x.map_lanes(axis, x.shape().extent(axis), |lane, out| {
+        // Direct form II transposed.
+        let mut state: Vec<f64> = starts.by_ref().take(order).copied().chain([0.0]).collect();
+        for (y, &x) in out.iter_mut().zip(lane) {
+            *y = b[0] * x + state[0];
+            (0..order).for_each(|at| state[at] = state[at + 1] + b[at + 1] * x - a[at + 1] * *y);
+        }
+        ends.extend_from_slice(&state[..order]);
+    })?;
+    Ok(Value::list(vec![y.into(), Value::matrix(order, ends.len().checked_div(order).unwrap_or(0), ends)]))
+}
+
+fn transform(values: &Array<Complex64>, axis: usize, length: usize, inverse: bool) -> Result<Array<Complex64>> {
+    // The plan and its scratch space are several times the size of a lane.
+    crate::numeric::reserve::<[Complex64; 6]>(length)?;
+    let mut planner = rustfft::FftPlanner::new();
+    let plan = if inverse { planner.plan_fft_inverse(length) } else { planner.plan_fft_forward(length) };
+    let mut scratch = vec![Complex64::ZERO; plan.get_inplace_scratch_len()];
+    values.map_lanes(axis, length, |lane, out| {
+        out.iter_mut().enumerate().for_each(|(at, out)| *out = lane.get(at).copied().unwrap_or_default());
+        let is_real = out.iter().all(|z| z.im == 0.0);
+        let is_mirrored = (0..length).all(|at| out[at] == out[(length - at) % length].conj());
+        plan.process_with_scratch(out, &mut scratch);
+        // Rounding must not spoil the symmetry that makes the way back real.
+        for at in 0..length {
+            if is_real && 2 * at > length {
+                out[at] = out[length - at].conj();
+            } else if is_mirrored || (is_real && (at == 0 || 2 * at == length)) {
+                out[at].im = 0.0;
+            }
+        }
+        if inverse {
+            out.iter_mut().for_each(|z| *z /= length as f64);
+        }
+    })
+}

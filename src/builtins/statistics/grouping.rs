@@ -1,0 +1,190 @@
+//! Counting by bin or by class, clustering, and sampling.
+
+use super::relate::squared_distance;
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::numeric::Random;
+use crate::value::{self, Array, Shape, Value};
+use crate::{bail, builtins};
+use smallvec::smallvec;
+
+builtins! {
+    /// Counts the values from each edge up to the next; the last count is of those equal to the last edge.
+    ///
+    /// >> disp(histc([1 2 2 3 5], 1:4))
+    /// 1 2 1 0
+    "[counts, bin] = histc(A, edges)" | "[counts, bin] = histc(A, edges, dim)" => |call| {
+        let (values, edges) = (call.real(0)?, edges(call)?);
+        let bins = values.map(|&x| bin_of(x, &edges));
+        let counts = bins.map_lanes(call.axis(2)?.unwrap_or(values.shape().first_long_axis()), edges.len(), tally)?;
+        Ok(Value::list(vec![counts.into(), bins.map(|&bin| bin as f64).into()]))
+    };
+
+    /// The bin that each value falls in, or NaN. The last bin includes its upper edge.
+    ///
+    /// >> disp(discretize([0.5 2 9], [0 1 2]))
+    /// 1 2 NaN
+    "bin = discretize(A, edges)" => |call| {
+        let edges = edges(call)?;
+        let number = |&x: &f64| Some(bin_of(x, &edges).min(edges.len().saturating_sub(1))).filter(|&bin| bin > 0);
+        Ok(call.real(0)?.map(|x| number(x).map_or(f64::NAN, |bin| bin as f64)).into())
+    };
+
+    /// Counts the samples of each true class (rows) by the class they were given (columns), and lists the classes.
+    ///
+    /// >> disp(confusionmat([1 1 2], [1 2 2]))
+    /// 1 1
+    /// 0 1
+    "[C, classes] = confusionmat(truth, given)" => |call| {
+        let count = call.args[0].len();
+        if call.args[1].len() != count {
+            bail!("`confusionmat` needs as many given classes as true ones, but got {} and {count}", call.args[1].len());
+        }
+        let lists: Vec<Value> = call.args.iter().map(|list| list.clone().reshaped(Shape::matrix(count, 1))).collect::<Result<_>>()?;
+        let (classes, numbers) = numbered(call, value::concat(0, &lists)?)?;
+        let mut counts = Array::filled(Shape::matrix(classes.len(), classes.len()), 0.0)?;
+        (0..count).for_each(|at| counts[numbers[at] + numbers[count + at] * classes.len()] += 1.0);
+        Ok(Value::list(vec![counts.into(), classes]))
+    };
+
+    /// Numbers the distinct values of a list from 1, and gives their names.
+    ///
+    /// >> disp(grp2idx({'b', 'a', 'b'})')
+    /// 1 2 1
+    "[numbers, names] = grp2idx(groups)" => |call| {
+        let groups = call.take(0)?;
+        let (classes, numbers) = numbered(call, groups)?;
+        Ok(Value::list(vec![Value::column(numbers.iter().map(|&number| number as f64 + 1.0).collect()), Value::cell_of_texts(classes.strings()?.iter())]))
+    };
+
+    /// A column of zeros and ones for each class, numbered from 1.
+    ///
+    /// >> disp(dummyvar([2; 1]))
+    /// 0 1
+    /// 1 0
+    "D = dummyvar(classes)" => |call| {
+        let classes = call.real(0)?;
+        if classes.iter().any(|&class| value::index::position(class).is_none()) {
+            return Err(call.expected(0, "positive whole numbers"));
+        }
+        Ok(Array::from_fn(classes.len(), classes.iter().fold(0.0, |a, &b| b.max(a)) as usize, |row, col| f64::from(classes[row] as usize == col + 1))?.into())
+    };
+
+    /// k values drawn from 1 to n, or from a vector; with a third argument true, each is put back.
+    ///
+    /// >> disp(sort(randsample(4, 4))')
+    /// 1 2 3 4
+    "y = randsample(n, k)" | "y = randsample(values, k, putBack)" => |call| {
+        let (is_count, wanted) = (call.args[0].len() == 1, call.count(1)?);
+        let count = if is_count { call.count(0)? } else { call.args[0].len() };
+        let picks = match call.len() > 2 && call.convert(2, Value::is_true)? {
+            true => call.interp.call_builtin("randi", smallvec![count.into(), wanted.into(), 1.0.into()], 1)?,
+            false => call.interp.call_builtin("randperm", smallvec![count.into(), wanted.into()], 1)?.reshaped(Shape::matrix(wanted, 1))?,
+        };
+        if is_count { Ok(picks) } else { value::read(&call.args[0], &[value::Subscript::Paren(smallvec![picks])]) }
+    };
+
+    /// Groups the rows of X about k centres: each row's group, the centres, each group's sum of squared distances,
+    /// and each row's squared distance to each centre. The options are 'Replicates', 'MaxIter' and 'Start' (a matrix).
+    ///
+    /// >> [group, centres] = kmeans([1; 3; 20; 22], 2); disp(sort(centres)')
+    /// 2 21
+    "[group, C, sums, D] = kmeans(X, k, ...)" => kmeans;
+}
+
+fn edges(call: &Call) -> Result<Vec<f64>> {
+    Some(call.real(1)?.to_vec())
+        .filter(|edges| edges.is_sorted())
+        .ok_or_else(|| call.expected(1, "edges in rising order"))
+}
+
+/// Counted from 1; 0 outside the edges.
+fn bin_of(x: f64, edges: &[f64]) -> usize {
+    if edges.last().is_some_and(|&last| x <= last) { edges.partition_point(|&edge| edge <= x) } else { 0 }
+}
+
+fn tally(bins: &[usize], counts: &mut [f64]) {
+    counts.fill(0.0);
+    bins.iter().filter(|&&bin| bin > 0).for_each(|bin| counts[bin - 1] += 1.0);
+}
+
+/// The distinct values, and the zero-based number of each element among them. Texts are numbered as they come.
+fn numbered(call: &mut Call, list: Value) -> Result<(Value, Vec<usize>)> {
+    let order = if matches!(list, Value::Cell(_) | Value::String(_)) { "stable" } else { "sorted" };
+    let Value::List(found) = call.interp.call_builtin("unique", smallvec![list, order.into()], 3)? else {
+        bail!("no classes")
+    };
+    Ok((found[0].clone(), found[2].real()?.iter().map(|&number| number as usize - 1).collect()))
+}
+
+fn kmeans(call: &mut Call) -> Result<Value> {
+    let options = call.options(2, &["Replicates", "MaxIter", "Start", "Display"])?;
+    let samples = call.matrix(0)?.transposed()?;
+    let start = options
+        .get("Start")
+        .filter(|start| start.text().is_none())
+        .map(|start| start.real()?.transposed())
+        .transpose()?;
+    let count = start.as_ref().map_or_else(|| call.count(1), |start| Ok(start.cols()))?;
+    if count == 0 || count > samples.cols() || start.as_ref().is_some_and(|start| start.rows() != samples.rows()) {
+        bail!("`kmeans` cannot make {count} groups of {} rows with {} columns", samples.cols(), samples.rows());
+    }
+    let mut best: Option<(f64, Array<f64>)> = None;
+    for _ in 0..options.scalar("Replicates", 1.0)?.max(1.0) as usize {
+        let mut centres = start.clone().unwrap_or_else(|| spread_out(&samples, count, &mut call.interp.random));
+        for _ in 0..options.scalar("MaxIter", 100.0)? as usize {
+            call.interp.check_interrupt()?;
+            let moved = group_means(&samples, &centres);
+            if std::mem::replace(&mut centres, moved) == centres {
+                break;
+            }
+        }
+        let total = (0..samples.cols()).map(|at| nearest(samples.col(at), &centres).1).sum();
+        best = best.filter(|&(least, _)| least <= total).or(Some((total, centres)));
+    }
+    let centres = best.map_or_else(Array::empty, |(_, centres)| centres);
+    let (mut groups, mut sums) = (Vec::new(), vec![0.0; count]);
+    for (group, distance) in (0..samples.cols()).map(|at| nearest(samples.col(at), &centres)) {
+        groups.push(group as f64 + 1.0);
+        sums[group] += distance;
+    }
+    let distances =
+        Array::from_fn(samples.cols(), count, |at, group| squared_distance(samples.col(at), centres.col(group)))?;
+    Ok(Value::list(vec![Value::column(groups), centres.transposed()?.into(), Value::column(sums), distances.into()]))
+}
+
+fn nearest(sample: &[f64], centres: &Array<f64>) -> (usize, f64) {
+    let distances = (0..centres.cols()).map(|group| (group, squared_distance(sample, centres.col(group))));
+    distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 1.0))
+}
+
+/// Starting centres by k-means++ (Arthur and Vassilvitskii, 2007).
+fn spread_out(samples: &Array<f64>, count: usize, random: &mut Random) -> Array<f64> {
+    let (mut centres, mut gaps) = (Vec::new(), vec![1.0; samples.cols()]);
+    for round in 0..count {
+        let mut left = random.uniform() * gaps.iter().sum::<f64>();
+        let drawn = gaps.iter().position(|gap| {
+            left -= gap;
+            left < 0.0
+        });
+        let centre = samples.col(drawn.unwrap_or(round));
+        centres.extend_from_slice(centre);
+        for (at, gap) in gaps.iter_mut().enumerate() {
+            *gap = squared_distance(samples.col(at), centre).min(if round == 0 { f64::INFINITY } else { *gap });
+        }
+    }
+    Array::matrix(samples.rows(), count, centres)
+}
+
+fn group_means(samples: &Array<f64>, centres: &Array<f64>) -> Array<f64> {
+    let (mut sums, mut sizes, rows) = (centres.map(|_| 0.0), vec![0.0; centres.cols()], centres.rows());
+    for sample in (0..samples.cols()).map(|at| samples.col(at)) {
+        let group = nearest(sample, centres).0;
+        sizes[group] += 1.0;
+        crate::numeric::vector::add_scaled(&mut sums[group * rows..][..rows], 1.0, sample);
+    }
+    for (at, sum) in sums.iter_mut().enumerate() {
+        *sum = if sizes[at / rows] > 0.0 { *sum / sizes[at / rows] } else { centres[at] };
+    }
+    sums
+}

@@ -1,0 +1,10 @@
+//! Describing data, distances between samples, and probability distributions.
+
+mod describe;
+mod distributions;
+mod grouping;
+mod relate;
+
+use crate::interp::Builtin;
+
+pub const FILES: &[&[Builtin]] = &[describe::BUILTINS, distributions::BUILTINS, grouping::BUILTINS, relate::BUILTINS];

@@ -1,0 +1,222 @@
+//! How variables and samples relate: covariance, distances, principal components and regression. Samples are rows.
+
+use super::describe::{mean, variance};
+use crate::builtins::arrays::sorted_order;
+use crate::builtins::math::value_of;
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::numeric::{self, vector};
+use crate::value::{Array, Shape, Value, ops};
+use crate::{bail, builtins};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+builtins! {
+    /// The covariance of the columns, or of two vectors. It divides by n - 1, or with w = 1 by n.
+    ///
+    /// >> disp(cov([1 2 3], [2 4 6]))
+    /// 1 2
+    /// 2 4
+    "C = cov(A)" | "C = cov(x, y, w)" => |call| {
+        let has_w = call.len() == 3 || (call.len() == 2 && call.args[1].len() == 1 && call.args[0].len() != 1);
+        let lost = if has_w { 1.0 - call.scalar(call.len() - 1)? } else { 1.0 };
+        call.args.truncate(call.len() - usize::from(has_w));
+        let data = centred(&variables(call)?)?;
+        Ok(cross_products(&data, &data)?.map(|sum| sum / (data.rows() as f64 - lost).max(1.0)).into())
+    };
+
+    /// The correlation coefficients of the columns, or of two vectors; and the chance of such a value if there is none.
+    ///
+    /// >> R = corrcoef([1 2 3], [6 4 2]); disp(R(1, 2))
+    /// -1
+    "[R, P] = corrcoef(A)" | "[R, P] = corrcoef(x, y)" => |call| {
+        let data = variables(call)?;
+        correlation(&data, &data, true)
+    };
+
+    /// The correlation of each column of X with each of Y. 'Type' is 'Pearson' or 'Spearman'.
+    ///
+    /// >> disp(corr([1; 2; 3], [1; 5; 90], 'Type', 'Spearman'))
+    /// 1
+    "[R, P] = corr(X)" | "[R, P] = corr(X, Y, ...)" => |call| {
+        let arrays = if call.len() > 1 && call.text_at(1).is_none() { 2 } else { 1 };
+        let ranked = call.options(arrays, &["Type"])?.get("Type").is_some() && call.choice(arrays + 1, &["Pearson", "Spearman"])? == "Spearman";
+        let read = |at| call.matrix(at).and_then(|data| if ranked { data.map_lanes(0, data.rows(), ranks) } else { Ok((*data).clone()) });
+        correlation(&read(0)?, &read(arrays - 1)?, arrays == 1)
+    };
+
+    /// The distance between each pair of rows, in a row; or with `pdist2`, from each row of X to each of Y.
+    /// The metrics are 'euclidean', 'squaredeuclidean', 'cityblock', 'chebychev', 'cosine' and 'hamming'.
+    ///
+    /// >> disp(pdist([0 0; 3 4; 0 1]))
+    /// 5.0000 1.0000 4.2426
+    "d = pdist(X)" | "d = pdist(X, metric)" | "D = pdist2(X, Y)" | "D = pdist2(X, Y, metric)" => |call| {
+        let arrays = if call.name == "pdist" { 1 } else { 2 };
+        let (x, y) = sample_columns(call, arrays - 1)?;
+        let (distance, count) = (metric(call, arrays)?, x.cols());
+        if arrays == 2 {
+            return Ok(Array::from_fn(count, y.cols(), |i, j| distance(x.col(i), y.col(j)))?.into());
+        }
+        let pairs = (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j)));
+        Ok(Array::collect(Shape::matrix(1, count * count.saturating_sub(1) / 2), pairs.map(|(i, j)| distance(x.col(i), x.col(j))))?.into())
+    };
+
+    /// Turns the row from `pdist` into a square matrix, or back.
+    ///
+    /// >> disp(squareform(7))
+    /// 0 7
+    /// 7 0
+    "D = squareform(d)" => |call| {
+        let given = call.matrix(0)?;
+        if !given.shape().is_vector() {
+            return Ok(Value::row((0..given.cols()).flat_map(|col| given.col(col).iter().skip(col + 1).copied()).collect()));
+        }
+        let side = (2 * given.len()).isqrt() + 1;
+        if side * (side - 1) != 2 * given.len() {
+            bail!("{} distances are not those of all pairs of some samples", given.len());
+        }
+        let pair = |i: usize, j: usize| if i == j { 0.0 } else { given[i * side - i * (i + 1) / 2 + j - i - 1] };
+        Ok(Array::from_fn(side, side, |row, col| pair(row.min(col), row.max(col)))?.into())
+    };
+
+    /// For each row of Y, the nearest row of X, or the 'K' nearest; and how far they are.
+    ///
+    /// >> disp(knnsearch([0; 10; 4], 5))
+    /// 3
+    "[index, D] = knnsearch(X, Y, ...)" => |call| {
+        let (x, y) = sample_columns(call, 1)?;
+        let wanted = (call.options(2, &["K"])?.scalar("K", 1.0)? as usize).min(x.cols());
+        let distance = |i: usize, j: usize| squared_distance(x.col(i), y.col(j)).sqrt();
+        let nearest = Array::from_fn(x.cols(), y.cols(), distance)?.map_lanes(0, wanted, |lane, out| out.copy_from_slice(&sorted_order(lane, false)[..wanted]))?;
+        let distances = Array::from_fn(y.cols(), wanted, |j, nth| distance(*nearest.at(nth, j), j))?;
+        Ok(Value::list(vec![nearest.map(|&i| i as f64 + 1.0).transposed()?.into(), distances.into()]))
+    };
+
+    /// Principal components: their directions, the samples' scores, the variances, Hotelling's T-squared,
+    /// the percentages explained, and the mean.
+    ///
+    /// >> [directions, ~, variances] = pca([1 1; 2 2; 3 3]); disp(variances(1))
+    /// 2.0000
+    "[coeff, score, latent, tsquared, explained, mu] = pca(X, ...)" | "[coeff, score, latent, tsquared] = princomp(X)" => pca;
+
+    /// The least-squares coefficients b of y = X*b. Only b is given; a constant term needs a column of ones in X.
+    ///
+    /// >> disp(regress([3; 5; 7], [ones(3, 1) (1:3)'])')
+    /// 1.0000 2.0000
+    "b = regress(y, X)" => |call| ops::solve(&call.args[1], &call.args[0], &mut None);
+}
+
+/// One column for each variable: a matrix as it is, or one or two vectors side by side.
+fn variables(call: &Call) -> Result<Array<f64>> {
+    let first = call.matrix(0)?;
+    if call.len() == 1 {
+        return Ok(if first.shape().is_vector() { Array::column(first.to_vec()) } else { (*first).clone() });
+    }
+    let second = call.real(1)?;
+    if first.len() != second.len() {
+        bail!(
+            "`{}` needs two arrays of one length, but they have {} and {} elements",
+            call.name,
+            first.len(),
+            second.len()
+        );
+    }
+    Ok(Array::matrix(first.len(), 2, [first.data(), second.data()].concat()))
+}
+
+fn centred(data: &Array<f64>) -> Result<Array<f64>> {
+    ops::broadcast(data, &data.reduce(0, mean)?, |x, centre| x - centre)
+}
+
+fn cross_products(a: &Array<f64>, b: &Array<f64>) -> Result<Array<f64>> {
+    if a.rows() != b.rows() {
+        bail!("the samples are rows, and their numbers differ: {} and {}", a.rows(), b.rows());
+    }
+    let mut products = Array::filled(Shape::matrix(a.cols(), b.cols()), 0.0)?;
+    numeric::multiply(a.view().t(), b.view(), &mut products);
+    Ok(products)
+}
+
+fn correlation(x: &Array<f64>, y: &Array<f64>, is_same: bool) -> Result<Value> {
+    let (x, y) = (centred(x)?, centred(y)?);
+    let (products, [x_squares, y_squares]) =
+        (cross_products(&x, &y)?, [&x, &y].map(|data| data.reduce(0, |lane| vector::dot(lane, lane))));
+    let (x_squares, y_squares) = (x_squares?, y_squares?);
+    let r =
+        Array::from_fn(x.cols(), y.cols(), |i, j| match products.at(i, j) / (x_squares[i] * y_squares[j]).sqrt() {
+            r if is_same && i == j && !r.is_nan() => 1.0,
+            r => r.clamp(-1.0, 1.0),
+        })?;
+    let freedom = x.rows() as f64 - 2.0;
+    let chance = |i: usize, j: usize| match (StudentsT::new(0.0, 1.0, freedom), r.at(i, j).abs()) {
+        _ if is_same && i == j => 1.0,
+        (Ok(t), r) if !r.is_nan() => 2.0 * t.sf(r * (freedom / (1.0 - r * r)).sqrt()),
+        _ => f64::NAN,
+    };
+    let chances = Array::from_fn(x.cols(), y.cols(), chance)?;
+    Ok(Value::list(vec![r.into(), chances.into()]))
+}
+
+/// Equal values share the mean of their ranks.
+fn ranks(lane: &[f64], out: &mut [f64]) {
+    let mut below = 0;
+    for tied in sorted_order(lane, false).chunk_by(|&a, &b| lane[a] == lane[b]) {
+        tied.iter().for_each(|&at| out[at] = below as f64 + (tied.len() + 1) as f64 / 2.0);
+        below += tied.len();
+    }
+}
+
+/// The first argument and another, with the samples as columns.
+fn sample_columns(call: &Call, second: usize) -> Result<(Array<f64>, Array<f64>)> {
+    let (x, y) = (call.matrix(0)?.transposed()?, call.matrix(second)?.transposed()?);
+    if x.rows() != y.rows() {
+        bail!("`{}` needs the same number of columns in both, but they have {} and {}", call.name, x.rows(), y.rows());
+    }
+    Ok((x, y))
+}
+
+pub(super) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).fold(0.0, |sum, (x, y)| sum + (x - y) * (x - y))
+}
+
+type Metric = fn(&[f64], &[f64]) -> f64;
+
+fn metric(call: &Call, index: usize) -> Result<Metric> {
+    let names = ["euclidean", "squaredeuclidean", "cityblock", "chebychev", "cosine", "hamming"];
+    Ok(match if call.len() > index { call.choice(index, &names)? } else { names[0] } {
+        "euclidean" => |a, b| squared_distance(a, b).sqrt(),
+        "squaredeuclidean" => squared_distance,
+        "cityblock" => |a, b| a.iter().zip(b).map(|(x, y)| (x - y).abs()).sum(),
+        "chebychev" => |a, b| a.iter().zip(b).map(|(x, y)| (x - y).abs()).fold(0.0, f64::max),
+        "cosine" => |a, b| 1.0 - vector::dot(a, b) / (vector::norm(a) * vector::norm(b)),
+        _ => |a, b| a.iter().zip(b).filter(|(x, y)| x != y).count() as f64 / a.len() as f64,
+    })
+}
+
+fn pca(call: &mut Call) -> Result<Value> {
+    let (data, wanted) =
+        (call.matrix(0)?, call.options(1, &["NumComponents"])?.scalar("NumComponents", f64::INFINITY)? as usize);
+    let deviations = centred(&data)?;
+    let kept = data.cols().min(data.rows().saturating_sub(1));
+    let mut directions = numeric::svd(deviations.view(), true)?.v.columns(0, kept).into_owned();
+    // MATLAB makes the largest element of each direction positive.
+    directions.column_iter_mut().for_each(|mut direction| direction *= direction[direction.iamax()].signum());
+    let directions = value_of(directions);
+    let scores = ops::multiply(deviations.into(), false, directions.clone(), false)?.real()?;
+    let variances: Vec<f64> = (0..kept).map(|col| variance(scores.col(col), 1.0)).collect();
+    let real_ones = || (0..kept).filter(|&col| variances[col] > variances[0] * 1e-24);
+    let t_squared =
+        (0..data.rows()).map(|row| real_ones().map(|col| scores.at(row, col).powi(2) / variances[col]).sum()).collect();
+    let leading =
+        |all: &Array<f64>| Array::from_fn(all.rows(), wanted.min(kept), |row, col| *all.at(row, col)).map(Value::from);
+    let total = vector::sum(&variances);
+    let explained = Value::column(variances.iter().map(|part| 100.0 * part / total).collect());
+    let centre = data.reduce(0, mean)?.into();
+    Ok(Value::list(vec![
+        leading(&*directions.real()?)?,
+        leading(&scores)?,
+        Value::column(variances),
+        Value::column(t_squared),
+        explained,
+        centre,
+    ]))
+}
