@@ -6,6 +6,8 @@ mod math;
 pub mod plot;
 mod statistics;
 
+pub mod toolbox;
+
 pub use language::reference;
 
 use crate::interp::Library;
@@ -19,6 +21,7 @@ pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
         ("Mathematics", math::FILES),
         ("Statistics", statistics::FILES),
         ("Figures", plot::FILES),
+        ("Neural networks", toolbox::FILES),
     ];
     Library::new(&subjects)
 });

@@ -2,7 +2,7 @@
 
 use super::named::named;
 use super::process::principal_directions;
-use super::{Feedback, LayerInit, NetInput, Network, Series, Source, Transfer, Weight, Weighting, largest};
+use super::{Feedback, LayerInit, NetInput, Network, Port, Series, Source, Transfer, Weight, Weighting, largest};
 use crate::diag::Result;
 use crate::numeric::{Matrix, Random, zeros};
 
@@ -120,32 +120,33 @@ impl Network {
 
     /// Draws every weight and bias afresh.
     pub fn init(&mut self, random: &mut Random) -> Result<()> {
-        for index in 0..self.layers.len() {
-            let ranges: Vec<_> = self.layers[index].weights.iter().map(|weight| self.ranges_into(weight)).collect();
-            let layer = &mut self.layers[index];
-            let size = layer.size();
-            if layer.init == LayerInit::ByWeight {
-                for (weight, ranges) in layer.weights.iter_mut().zip(&ranges) {
-                    let from_data = matches!(weight.init, Some(WeightInit::Classes | WeightInit::Components));
-                    match (&weight.start, weight.init) {
-                        (Some(start), _) if from_data && start.shape() == weight.values.shape() => {
-                            weight.values.copy_from(start);
-                        }
-                        (_, Some(init)) => weight.values = init.draw(size, ranges, random)?,
-                        _ => {}
+        (0..self.layers.len()).try_for_each(|index| self.init_layer(index, self.layers[index].init, random))
+    }
+
+    pub fn init_layer(&mut self, index: usize, method: LayerInit, random: &mut Random) -> Result<()> {
+        let ranges: Vec<_> = self.layers[index].weights.iter().map(|weight| self.ranges_into(weight)).collect();
+        let layer = &mut self.layers[index];
+        let size = layer.size();
+        if method == LayerInit::ByWeight {
+            for (weight, ranges) in layer.weights.iter_mut().zip(&ranges) {
+                let from_data = matches!(weight.init, Some(WeightInit::Classes | WeightInit::Components));
+                match (&weight.start, weight.init) {
+                    (Some(start), _) if from_data && start.shape() == weight.values.shape() => {
+                        weight.values.copy_from(start);
                     }
+                    (_, Some(init)) => weight.values = init.draw(size, ranges, random)?,
+                    _ => {}
                 }
-                continue;
             }
-            let biased = usize::from(layer.weight(Source::Bias).is_some());
-            let plain =
-                layer.net_input == NetInput::Sum && layer.weights.iter().all(|w| w.function == Weighting::Dotprod);
-            let transfer = if plain { layer.transfer } else { Transfer::Purelin };
-            let (weights, biases) = nguyen_widrow(size, transfer, &ranges[biased..].concat(), random)?;
-            let mut drawn = biases.iter().take(biased * size).chain(&weights);
-            for weight in &mut layer.weights {
-                weight.values.iter_mut().zip(&mut drawn).for_each(|(value, drawn)| *value = *drawn);
-            }
+            return Ok(());
+        }
+        let biased = usize::from(layer.weight(Source::Bias).is_some());
+        let plain = layer.net_input == NetInput::Sum && layer.weights.iter().all(|w| w.function == Weighting::Dotprod);
+        let transfer = if plain { layer.transfer } else { Transfer::Purelin };
+        let (weights, biases) = nguyen_widrow(size, transfer, &ranges[biased..].concat(), random)?;
+        let mut drawn = biases.iter().take(biased * size).chain(&weights);
+        for weight in &mut layer.weights {
+            weight.values.iter_mut().zip(&mut drawn).for_each(|(value, drawn)| *value = *drawn);
         }
         Ok(())
     }
@@ -168,15 +169,33 @@ impl Network {
             if port.processed_size() != size {
                 layer.dimensions = vec![port.processed_size()];
             }
+            // A softmax of one neuron is always 1; two classes in one row call for its two-class form.
+            if layer.transfer == Transfer::Softmax && port.processed_size() == 1 {
+                layer.transfer = Transfer::Logsig;
+            }
             // Closing the loop feeds the layer's own units back, so both ends must be processed alike.
             if let Feedback::Open(input) = port.feedback {
                 let name = std::mem::take(&mut self.inputs[input].name);
-                self.inputs[input] = super::Port { name, feedback: Feedback::None, lead: 0, ..port.clone() };
+                self.inputs[input] = Port { name, feedback: Feedback::None, lead: 0, ..port.clone() };
             }
         }
         self.resize()?;
         self.plan_starts(inputs, targets)?;
         self.init(random)
+    }
+
+    /// Whether an input, or an output if there are targets for it, has yet to see data.
+    pub fn needs_configuring(&self, with_targets: bool) -> bool {
+        self.inputs.iter().any(Port::lacks_data) || (with_targets && self.outputs().any(|(_, port)| port.lacks_data()))
+    }
+
+    /// Configures only the inputs and outputs that have yet to see data.
+    pub fn configure_missing(&mut self, inputs: &[Series], targets: &[Series], random: &mut Random) -> Result<()> {
+        let inputs: Vec<_> =
+            self.inputs.iter().zip(inputs).map(|(port, x)| port.lacks_data().then(|| x.borrowed())).collect();
+        let targets: Vec<_> =
+            self.outputs().zip(targets).map(|((_, port), t)| port.lacks_data().then(|| t.borrowed())).collect();
+        self.configure(&inputs, &targets, random)
     }
 
     fn plan_starts(&mut self, inputs: &[Option<Series>], targets: &[Option<Series>]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Performance functions: how far outputs are from their targets.
 
 use super::named::named;
-use super::{Method, Param, Params, Tunable};
+use super::{Method, Network, Param, Params, Series, Tunable};
 use crate::diag::Result;
 use crate::numeric::vector;
 
@@ -53,7 +53,7 @@ impl Loss {
     }
 
     /// The factor on the terms of a target row that has this range.
-    pub fn row_weight(self, [low, high]: [f64; 2]) -> f64 {
+    fn row_weight(self, [low, high]: [f64; 2]) -> f64 {
         let scale = match self.normalization {
             Normalization::None => 1.0,
             Normalization::Standard => 2.0 / (high - low),
@@ -119,5 +119,29 @@ impl Loss {
             .filter(|(t, y, _)| !(t - y).is_nan())
             .fold((0.0, 0), |(sum, count), (t, y, factor)| (sum + factor * self.term(t, y, binary).0, count + 1));
         sum / self.scale(count).recip()
+    }
+}
+
+impl Network {
+    /// The weights' part of the performance.
+    pub fn penalty(&self, loss: Loss) -> f64 {
+        if loss.regularization == 0.0 { 0.0 } else { loss.penalty(&self.weight_vector()) }
+    }
+
+    /// The factor on the terms of each output row.
+    pub(super) fn row_weights(&self, loss: Loss) -> Vec<f64> {
+        self.outputs().flat_map(|(_, port)| &port.range).map(|&range| loss.row_weight(range)).collect()
+    }
+
+    /// The performance of outputs. The series all have one shape, which need not be the network's.
+    pub fn performance(&self, loss: Loss, targets: &Series, outputs: &Series, error_weights: Option<&Series>) -> f64 {
+        let mut row_weights = self.row_weights(loss);
+        if row_weights.len() != targets.rows {
+            row_weights = targets.ranges().into_iter().map(|range| loss.row_weight(range)).collect();
+        }
+        let terms = targets.values.iter().zip(&*outputs.values).zip(row_weights.iter().cycle()).enumerate();
+        let terms = terms
+            .map(|(at, ((&t, &y), factor))| (t, y, factor * error_weights.map_or(1.0, |weights| weights.values[at])));
+        loss.measure(terms, targets.rows == 1) + self.penalty(loss)
     }
 }

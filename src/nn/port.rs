@@ -49,6 +49,10 @@ impl Port {
         self.processed_range.len()
     }
 
+    pub(super) fn lacks_data(&self) -> bool {
+        self.size() == 0 || self.awaits_data
+    }
+
     /// Takes the range and the processing settings from example data.
     pub fn fit(&mut self, data: &Series) -> Result<()> {
         let mut data = data.borrowed();

@@ -21,7 +21,7 @@ pub use record::{Flow, Observer, Progress, Record, Stop};
 pub use split::Split;
 
 use super::engine::Plan;
-use super::{Data, Loss, Named, Network, Params, PerformFn, Series};
+use super::{Data, Loss, Named, Network, Params, PerformFn};
 use crate::diag::Result;
 use crate::numeric::{Random, vector};
 use crate::{bail, error};
@@ -53,19 +53,6 @@ pub struct Training<'a> {
 }
 
 impl Network {
-    /// Configures the inputs and outputs that have never seen data.
-    pub fn configure_missing(&mut self, inputs: &[Series], targets: &[Series], random: &mut Random) -> Result<()> {
-        let missing = |port: &super::Port| port.size() == 0 || port.awaits_data;
-        if !self.inputs.iter().any(missing) && !self.outputs().zip(targets).any(|((_, port), _)| missing(port)) {
-            return Ok(());
-        }
-        let inputs: Vec<_> =
-            self.inputs.iter().zip(inputs).map(|(port, x)| missing(port).then(|| x.borrowed())).collect();
-        let targets: Vec<_> =
-            self.outputs().zip(targets).map(|((_, port), t)| missing(port).then(|| t.borrowed())).collect();
-        self.configure(&inputs, &targets, random)
-    }
-
     /// Whether learning needs targets, with the learning rules or else with an optimiser.
     pub fn is_supervised(&self, by_rules: bool) -> bool {
         let mut rules = self.weights().filter(|weight| weight.learns).filter_map(|weight| weight.rule.function);

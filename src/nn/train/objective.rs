@@ -52,8 +52,7 @@ pub fn load(plan: &Plan, loss: Loss, data: &Data, (split, set): (&Split, usize),
         batches.load(plan, data, &lanes, grouping(lanes.len()))?;
     }
     if let Some(targets) = &data.targets {
-        let ranges = plan.network.outputs().flat_map(|(_, port)| &port.range);
-        let row_weights: Vec<f64> = ranges.map(|&range| loss.row_weight(range)).collect();
+        let row_weights = plan.network.row_weights(loss);
         let belongs = split.membership(set);
         batches.load_targets(targets, &lanes, |row, column| {
             let weight = data.error_weights.as_ref().map_or(1.0, |weights| weights.column(column)[row]);

@@ -2,7 +2,7 @@
 
 use super::curvature::{Curvature, Form};
 use super::*;
-use crate::nn::{NetInput, Port, ProcessFn, Source, Transfer, Weighting};
+use crate::nn::{NetInput, Port, ProcessFn, Series, Source, Transfer, Weighting};
 use crate::numeric::Matrix;
 use proptest::prelude::*;
 

@@ -1,0 +1,46 @@
+//! The neural network toolbox. These files convert arguments and word complaints; the mathematics is in `nn`.
+
+mod competitive;
+mod convert;
+mod datasets;
+mod division;
+mod helpers;
+mod learning;
+mod multilayer;
+mod object;
+mod performance;
+mod processing;
+mod radial;
+mod record;
+mod running;
+mod settings;
+mod signals;
+mod single_layer;
+mod time_series;
+mod transfer;
+mod version2;
+mod weights;
+
+pub use datasets::example_data;
+pub use object::{NetworkObject, revive};
+pub use signals::Signals;
+
+use crate::interp::Builtin;
+
+pub const FILES: &[&[Builtin]] = &[
+    competitive::BUILTINS,
+    datasets::BUILTINS,
+    division::BUILTINS,
+    helpers::BUILTINS,
+    learning::BUILTINS,
+    multilayer::BUILTINS,
+    performance::BUILTINS,
+    processing::BUILTINS,
+    radial::BUILTINS,
+    running::BUILTINS,
+    single_layer::BUILTINS,
+    time_series::BUILTINS,
+    transfer::BUILTINS,
+    version2::BUILTINS,
+    weights::BUILTINS,
+];
