@@ -1,10 +1,13 @@
 //! The built-in functions: one declaration each, in a folder for each subject.
 
 mod arrays;
+mod files;
 mod language;
 mod math;
 pub mod plot;
 mod statistics;
+mod tables;
+mod text;
 
 pub mod toolbox;
 
@@ -20,6 +23,9 @@ pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
         ("Arrays", arrays::FILES),
         ("Mathematics", math::FILES),
         ("Statistics", statistics::FILES),
+        ("Text", text::FILES),
+        ("Files", files::FILES),
+        ("Tables", tables::FILES),
         ("Figures", plot::FILES),
         ("Neural networks", toolbox::FILES),
     ];

@@ -10,7 +10,7 @@ pub use digits::{general, number_text};
 pub use format::Format;
 pub use numbers::column_texts;
 pub use printf::{Template, sprintf, unescape};
-pub use summary::{brief, cell_item};
+pub use summary::{braced, brief, cell_item};
 
 use crate::value::{Shape, Struct, Value};
 use std::fmt::Write;
@@ -127,7 +127,7 @@ fn body(value: &Value, format: &Format, quoted: bool) -> String {
         }
         Value::Cell(items) => {
             let texts: Vec<_> = items.iter().map(|item| cell_item(item, format)).collect();
-            padded_grid(&texts, items.rows(), format, summary::braced)
+            padded_grid(&texts, items.rows(), format, braced)
         }
         _ => numbers::body(value, format),
     }

@@ -70,7 +70,7 @@ pub fn cell_item(value: &Value, format: &Format) -> String {
 }
 
 /// A cell's item in its braces, padded inside them: numbers on the left, the rest on the right.
-pub(super) fn braced(item: &str, width: usize) -> String {
+pub fn braced(item: &str, width: usize) -> String {
     match item.strip_prefix('[') {
         Some(rest) => format!("{{[{}}}", right_aligned(rest, width - 1)),
         None => format!("{{{}}}", left_aligned(item, width)),

@@ -1,6 +1,7 @@
 //! The integration tests, as one binary so that they link once.
 
 mod cases;
+mod files;
 mod help_examples;
 mod layers;
 mod support;

@@ -26,7 +26,7 @@ impl Entry<'_> {
     pub fn text(self) -> String {
         match self {
             Entry::Blank => String::new(),
-            Entry::Number(number) => crate::display::general(number, 15),
+            Entry::Number(number) => number.to_string().replace("inf", "Inf"),
             Entry::Text(text) => text.into(),
         }
     }
@@ -181,6 +181,17 @@ impl Grid {
             }
         }
         Ok(out)
+    }
+
+    /// A copy of the given lines and columns, both counted from 0.
+    pub fn part(&self, lines: &Range<usize>, cols: &Range<usize>) -> Result<Self> {
+        let mut part = Self::default();
+        for row in self.rows_of_lines(lines.clone()) {
+            let cols = cols.start..cols.end.min(self.length(row));
+            part.start_row(self.line(row), cols.len())?;
+            cols.for_each(|col| part.push(self.at(row, col)));
+        }
+        Ok(part)
     }
 
     /// A block as a cell array.

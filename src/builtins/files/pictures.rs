@@ -1,0 +1,39 @@
+//! Reading and writing picture files.
+
+use super::pixels::coloured;
+use super::{find, target};
+use crate::builtins;
+use crate::io::image;
+use crate::value::Value;
+
+builtins! {
+    /// Reads a PNG, JPEG, BMP, GIF or TIFF file as rows by columns, with three planes if it is in colour.
+    ///
+    /// A bitmap with a palette gives positions in `map`, counted from 0.
+    ///
+    /// >> imwrite(uint8([0 255]), 'p.png'); disp(mat2str(imread('p.png')))
+    /// [0 255]
+    "[A, map, alpha] = imread(file)" | "[A, map, alpha] = imread(file, kind)" => |call| {
+        let extension = format!(".{}", call.text_at(1).unwrap_or_default());
+        let picture = image::read(&find(call.interp, &call.text(0)?, &["", &extension])?)?;
+        Ok(Value::list(vec![picture.pixels, picture.map, picture.alpha]))
+    };
+
+    /// Writes a picture in the kind of file that its name ends in. Doubles run from 0 to 1.
+    ///
+    /// For JPEG, 'Quality' runs from 1 to 100.
+    ///
+    /// >> imwrite([0 0.5 1], 'p.png'); disp(mat2str(imread('p.png')))
+    /// [0 128 255]
+    "imwrite(A, file, ...)" | "imwrite(A, map, file, ...)" => |call| {
+        if call.arg(1)?.is_numeric() {
+            let map = call.args.remove(1);
+            call.args[0] = coloured(call.arg(0)?, &map)?.into();
+        }
+        let (name, has_kind) = (call.text(1)?, !call.len().is_multiple_of(2));
+        let kind = if has_kind { call.text(2)? } else { name.rsplit('.').next().unwrap_or_default().into() };
+        let quality = call.options(2 + usize::from(has_kind), &["Quality"])?.scalar("Quality", 75.0)?;
+        let path = target(call.interp, &name, "")?;
+        image::write(&path, call.arg(0)?, &kind, (quality as u8).clamp(1, 100)).map(|()| Value::Unset)
+    };
+}

@@ -1,0 +1,210 @@
+//! What scripts do to a picture before a network sees it: convert, threshold and resize.
+
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::value::{Array, Class, Shape, Value};
+use crate::{bail, builtins};
+
+/// The luma weights of ITU-R BT.601, to the digits that MATLAB documents.
+const LUMA: [f64; 3] = [0.298936021293775, 0.587043074451121, 0.114020904255103];
+
+builtins! {
+    /// A picture in another class, rescaled: integers use their whole range, and the others 0 to 1.
+    ///
+    /// >> disp(mat2str(im2double(uint8([0 51 255]))))
+    /// [0 0.2 1]
+    "B = im2double(A)" | "B = im2single(A)" | "B = im2uint8(A)" | "B = im2uint16(A)" => |call| {
+        Ok(scaled(Class::named(&call.name[3..]), &call.convert(0, fractions)?))
+    };
+
+    /// The brightness of a colour picture, or of each colour of a map. `im2gray` also takes a grey picture.
+    ///
+    /// >> disp(mat2str(rgb2gray(uint8(cat(3, 255, 0, 0)))))
+    /// 76
+    "G = rgb2gray(RGB)" | "G = im2gray(A)" => |call| {
+        let (class, planes) = (call.arg(0)?.typed_class(), call.real(0)?);
+        match planes.shape()[..] {
+            [_, _, 3] => Ok(Value::of_class(class, grey(&planes)?)),
+            [_, _] if call.name == "im2gray" => call.take(0),
+            [rows, 3] if class.is_none() => Array::from_fn(rows, 3, |row, _| luma(|col| *planes.at(row, col))).map(Value::from),
+            _ => Err(call.expected(0, "an M-by-N-by-3 colour picture")),
+        }
+    };
+
+    /// The colours of a picture whose elements are positions in a map.
+    ///
+    /// >> disp(mat2str(size(ind2rgb([1 2], [0 0 0; 1 1 1]))))
+    /// [1 2 3]
+    "RGB = ind2rgb(A, map)" => |call| coloured(call.arg(0)?, call.arg(1)?).map(Value::from);
+
+    /// True where a picture is brighter than a level from 0 to 1.
+    ///
+    /// The level of `im2bw` is 0.5 unless it is given, and that of `imbinarize` is the one from `graythresh`.
+    ///
+    /// >> disp(mat2str(im2bw(uint8([10 200]))))
+    /// [false true]
+    "BW = im2bw(A)" | "BW = im2bw(A, level)" | "BW = im2bw(A, map, level)" | "BW = imbinarize(A)" | "BW = imbinarize(A, level)" => |call| {
+        let has_map = call.given(1).is_some_and(|map| map.cols() == 3);
+        let mut shades = if has_map { coloured(call.arg(0)?, call.arg(1)?)? } else { call.convert(0, fractions)? };
+        if call.name == "im2bw" && matches!(shades.shape()[..], [_, _, 3]) {
+            shades = grey(&shades)?;
+        }
+        let level = call.scalar_or(1 + usize::from(has_map), if call.name == "im2bw" { 0.5 } else { threshold(&shades) })?;
+        Ok(shades.map(|&shade| shade > level).into())
+    };
+
+    /// The level from 0 to 1 that best parts a picture into dark and light, by Otsu's method.
+    ///
+    /// >> fprintf('%.4f\n', graythresh(uint8([0 0 255 255])))
+    /// 0.4980
+    "level = graythresh(A)" => |call| Ok(threshold(&call.convert(0, fractions)?).into());
+
+    /// Rescales a matrix to run from 0 to 1, between its own extremes or given ones.
+    ///
+    /// >> disp(mat2str(mat2gray([2 4 6])))
+    /// [0 0.5 1]
+    "G = mat2gray(A)" | "G = mat2gray(A, [low high])" => |call| {
+        let (numbers, ends) = (call.real(0)?, call.real(call.len() - 1)?);
+        let [low, high] = [f64::min, f64::max].map(|pick| ends.iter().copied().fold(f64::NAN, pick));
+        Ok(numbers.map(|&x| if low == high { x } else { (x - low) / (high - low) }.clamp(0.0, 1.0)).into())
+    };
+
+    /// The negative of a picture.
+    ///
+    /// >> disp(mat2str(imcomplement(uint8([0 200]))))
+    /// [255 55]
+    "B = imcomplement(A)" => |call| {
+        let negative = call.convert(0, fractions)?.map(|shade| 1.0 - shade);
+        Ok(if call.arg(0)?.is_logical() { negative.map(|&shade| shade > 0.0).into() } else { scaled(call.arg(0)?.typed_class(), &negative) })
+    };
+
+    /// Resizes a picture by a factor or to `[rows columns]`, where NaN keeps the proportions.
+    ///
+    /// The method is 'bicubic', 'bilinear', 'box' or 'nearest'. Shrinking averages, unless 'Antialiasing' is false.
+    ///
+    /// >> disp(mat2str(imresize([1 2], [1 4], 'nearest')))
+    /// [1 1 2 2]
+    "B = imresize(A, scale, ...)" => imresize;
+}
+
+fn range(class: Option<Class>) -> (f64, f64) {
+    class.filter(|class| class.is_integer()).map_or((0.0, 1.0), Class::limits)
+}
+
+fn fractions(picture: &Value) -> Result<Array<f64>> {
+    let (low, high) = range(picture.typed_class());
+    Ok(picture.real()?.map(|&shade| (shade - low) / (high - low)))
+}
+
+fn scaled(class: Option<Class>, fractions: &Array<f64>) -> Value {
+    let (low, high) = range(class);
+    Value::of_class(class, fractions.map(|fraction| low + fraction * (high - low)))
+}
+
+fn luma(channel: impl Fn(usize) -> f64) -> f64 {
+    (0..3).map(|which| LUMA[which] * channel(which)).sum()
+}
+
+fn grey(planes: &Array<f64>) -> Result<Array<f64>> {
+    let cols = planes.shape()[1];
+    Array::from_fn(planes.rows(), cols, |row, col| luma(|plane| *planes.at(row, col + plane * cols)))
+}
+
+/// Positions count from 1 in a picture of doubles, and from 0 in the others.
+pub(super) fn coloured(picture: &Value, map: &Value) -> Result<Array<f64>> {
+    let (positions, map) = (picture.real()?, map.real()?);
+    if map.cols() != 3 || map.is_empty() || positions.shape().len() > 2 {
+        bail!("a picture with a map must be a matrix, and its map must have three columns");
+    }
+    let first = f64::from(range(picture.typed_class()).1 == 1.0 && !picture.is_logical());
+    let planes = Array::from_fn(positions.len(), 3, |at, plane| {
+        *map.at(((positions[at] - first) as usize).min(map.rows() - 1), plane)
+    })?;
+    Ok(planes.reshaped(Shape::new(&[positions.rows(), positions.cols(), 3])))
+}
+
+/// Otsu (1979): the split of the histogram with the largest variance between its two parts. Ties give their mean.
+fn threshold(shades: &[f64]) -> f64 {
+    let mut counts = [0.0; 256];
+    shades.iter().for_each(|shade| counts[(shade * 255.0).round() as u8 as usize] += 1.0);
+    let (total, sum) =
+        (shades.len() as f64, counts.iter().zip(0..).map(|(count, bin)| count * f64::from(bin)).sum::<f64>());
+    let (mut below, mut below_sum) = (0.0, 0.0);
+    let spreads: [f64; 256] = std::array::from_fn(|bin| {
+        (below, below_sum) = (below + counts[bin], below_sum + counts[bin] * bin as f64);
+        (sum * below - below_sum * total).powi(2) / (below * (total - below))
+    });
+    let best = spreads.iter().copied().fold(0.0, f64::max);
+    let ties: Vec<usize> = (0..256).filter(|&bin| spreads[bin] == best).collect();
+    ties.iter().sum::<usize>() as f64 / ties.len().max(1) as f64 / 255.0
+}
+
+/// Keys (1981), with a = -1/2.
+fn cubic(x: f64) -> f64 {
+    match x.abs() {
+        x if x <= 1.0 => (1.5 * x - 2.5) * x * x + 1.0,
+        x if x <= 2.0 => ((-0.5 * x + 2.5) * x - 4.0) * x + 2.0,
+        _ => 0.0,
+    }
+}
+
+fn imresize(call: &mut Call) -> Result<Value> {
+    let (picture, size) = (call.arg(0)?.clone(), call.real(1)?);
+    let has_method = !call.len().is_multiple_of(2);
+    let options = call.options(2 + usize::from(has_method), &["Method", "Antialiasing"])?;
+    let method = if has_method { call.text(2)? } else { options.text("Method")?.unwrap_or("bicubic".into()) };
+    let (kernel, reach): (fn(f64) -> f64, f64) = match method.to_lowercase().as_str() {
+        "bicubic" | "cubic" => (cubic, 2.0),
+        "bilinear" | "triangle" => (|x| (1.0 - x.abs()).max(0.0), 1.0),
+        "nearest" | "box" => (|x| f64::from((-0.5..0.5).contains(&x)), 0.5),
+        _ => bail!("`imresize` has the methods 'bicubic', 'bilinear', 'box' and 'nearest', not '{method}'"),
+    };
+    let averages = options.flag("Antialiasing", method != "nearest")?;
+    let mut planes = call.take_real(0)?;
+    let old = [planes.rows() as f64, planes.shape()[1] as f64];
+    let scales = match size[..] {
+        [scale] => [scale; 2],
+        [rows, cols] if rows.is_nan() => [cols / old[1]; 2],
+        [rows, cols] if cols.is_nan() => [rows / old[0]; 2],
+        [rows, cols] => [rows / old[0], cols / old[1]],
+        _ => [f64::NAN; 2],
+    };
+    if planes.is_empty() || !scales.iter().all(|&scale| scale > 1e-6 && scale.is_finite()) {
+        bail!("`imresize` needs a picture that is not empty, and a positive factor or [rows columns]");
+    }
+    let lengths = [0, 1].map(|axis| (old[axis] * scales[axis] - 1e-9).ceil().max(1.0) as usize);
+    crate::numeric::reserve::<f64>(
+        planes.shape().with_extent(0, lengths[0]).with_extent(1, lengths[1]).checked_count()?,
+    )?;
+    // The axis that shrinks more goes first, and integers are rounded after each, as in MATLAB.
+    for axis in if scales[1] < scales[0] { [1, 0] } else { [0, 1] } {
+        let (scale, period) = (scales[axis], 2 * old[axis] as i64);
+        let narrowing = if averages { scale.min(1.0) } else { 1.0 };
+        let taps = |at: usize| {
+            let centre = (at as f64 + 0.5) / scale - 0.5;
+            let sources = (centre - reach / narrowing).floor() as i64..=(centre + reach / narrowing).ceil() as i64;
+            // The picture is mirrored beyond its edges.
+            let mirrored = |source: i64| source.rem_euclid(period).min(period - 1 - source.rem_euclid(period)) as usize;
+            let taps: Vec<_> =
+                sources.map(|source| (mirrored(source), kernel((centre - source as f64) * narrowing))).collect();
+            let total: f64 = taps.iter().map(|tap| tap.1).sum();
+            taps.into_iter()
+                .filter(|tap| tap.1 != 0.0)
+                .map(|(source, weight)| (source, weight / total))
+                .collect::<Vec<_>>()
+        };
+        crate::numeric::reserve::<[u8; 128]>(lengths[axis])?;
+        let taps: Vec<_> = (0..lengths[axis]).map(taps).collect();
+        planes = planes.map_lanes(axis, taps.len(), |lane, out| {
+            for (shade, taps) in out.iter_mut().zip(&taps) {
+                *shade = taps.iter().map(|&(source, weight)| lane[source] * weight).sum();
+            }
+        })?;
+        picture.typed_class().inspect(|class| class.round_all(&mut planes));
+    }
+    Ok(if picture.is_logical() {
+        planes.map(|&shade| shade > 0.5).into()
+    } else {
+        Value::of_class(picture.typed_class(), planes)
+    })
+}

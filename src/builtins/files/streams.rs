@@ -1,0 +1,403 @@
+//! Open files: `fopen` and its family.
+
+use super::{search, target};
+use crate::builtins::text::scan::{Size, scan};
+use crate::diag::Result;
+use crate::interp::{Call, Interp};
+use crate::io::{self, mat::Storage};
+use crate::value::{Array, Class, Value};
+use crate::{bail, builtins, error, numeric, syntax};
+use encoding_rs::Encoding;
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+const FIRST_ID: usize = 3;
+
+builtins! {
+    /// Opens a file and gives its number, or -1 and the reason.
+    ///
+    /// The mode is 'r' to read, 'w' to write anew or 'a' to append; with '+' it does both.
+    /// The byte order is 'n', 'l' or 'b'. Text is read in whatever encoding it has, and written in UTF-8 unless told.
+    ///
+    /// >> fid = fopen('log.txt', 'w'); fprintf(fid, 'epoch %d\n', 1); fclose(fid); type log.txt
+    /// epoch 1
+    "[fid, message] = fopen(file)" | "[fid, message] = fopen(file, mode, order, encoding)" => fopen;
+
+    /// Closes a file, or with 'all' every file.
+    ///
+    /// >> fprintf('%d\n', fclose(fopen('log.txt', 'w')))
+    /// 0
+    "status = fclose(fid)" => |call| {
+        if call.text_at(0).as_deref() == Some("all") {
+            call.interp.state::<Streams>().0.clear();
+        } else {
+            let id = call.scalar(0)?;
+            stream(call.interp, id)?;
+            call.interp.state::<Streams>().0.remove(&(id as usize));
+        }
+        call.interp.path.invalidate();
+        Ok(0.0.into())
+    };
+
+    /// The next line of a file, or -1 at its end. `fgets` keeps the line's end.
+    ///
+    /// >> writelines('one', 'd.txt'); fid = fopen('d.txt'); disp(fgetl(fid)); fclose(fid);
+    /// one
+    "line = fgetl(fid)" | "line = fgets(fid)" | "line = fgets(fid, most)" => |call| {
+        let (most, keeps_end) = (call.scalar_or(1, f64::INFINITY)?, call.name == "fgets");
+        opened(call)?.take_text(|rest| {
+            let end = rest.find(['\n', '\r']).unwrap_or(rest.len());
+            let after = end + if rest[end..].starts_with("\r\n") { 2 } else { usize::from(end < rest.len()) };
+            let after = rest[..after].char_indices().nth(most as usize).map_or(after, |(cut, _)| cut);
+            Ok((if rest.is_empty() { Value::Num(-1.0) } else { rest[..if keeps_end { after } else { end }].into() }, after))
+        })
+    };
+
+    /// Reads from a file by a format, as `sscanf` reads from text.
+    ///
+    /// >> writelines('1 2 3 4', 'd.txt'); fid = fopen('d.txt'); disp(mat2str(fscanf(fid, '%d', [2 Inf]))); fclose(fid);
+    /// [1 3;2 4]
+    "[A, count] = fscanf(fid, format)" | "[A, count] = fscanf(fid, format, size)" => |call| {
+        let (format, size) = (call.text(1)?, Size::of(call, 2)?);
+        opened(call)?.take_text(|rest| {
+            scan(rest, &format, size).map(|scanned| (Value::list(vec![scanned.value, scanned.count.into()]), scanned.used))
+        })
+    };
+
+    /// Reads binary numbers, as a column or in the given size.
+    ///
+    /// The precision is 'uint8' unless it names another class. 'int16=>int16' or '*int16' keeps the class.
+    ///
+    /// >> writelines('AB', 'd.txt'); fid = fopen('d.txt'); disp(mat2str(fread(fid, 2))); fclose(fid);
+    /// [65;66]
+    "[A, count] = fread(fid)" | "[A, count] = fread(fid, size, precision, skip, order)" => fread;
+
+    /// Writes the elements of an array as binary numbers, 'uint8' unless another precision is named.
+    ///
+    /// >> fid = fopen('d.bin', 'w'); fprintf('%d\n', fwrite(fid, 1:3, 'double')); fclose(fid);
+    /// 3
+    "count = fwrite(fid, A)" | "count = fwrite(fid, A, precision, skip, order)" => fwrite;
+
+    /// Whether a file has been read to its end.
+    ///
+    /// >> writelines('one', 'd.txt'); fid = fopen('d.txt'); fgetl(fid); fprintf('%d\n', feof(fid)); fclose(fid);
+    /// 1
+    "tf = feof(fid)" => |call| {
+        let stream = opened(call)?;
+        let length = match (&stream.text, stream.in_text) {
+            (Some(text), true) => text.len(),
+            _ => stream.bytes()?.len(),
+        };
+        Ok((stream.position >= length).into())
+    };
+
+    /// Moves to a byte of a file, counted from 'bof', 'cof' or 'eof'; says which byte is next; or goes back to the start.
+    ///
+    /// >> writelines('abc', 'd.txt'); fid = fopen('d.txt'); fseek(fid, -2, 'eof'); fprintf('%d\n', ftell(fid)); fclose(fid);
+    /// 2
+    "status = fseek(fid, offset, origin)" | "position = ftell(fid)" | "frewind(fid)" => seek;
+
+    /// Does nothing, since writes are not held back. `ferror` is empty, since a failure raises an error.
+    ///
+    /// >> fflush(1); disp('done')
+    /// done
+    "fflush(fid)" | "[message, number] = ferror(fid, ...)" => |call| {
+        Ok(if call.name == "ferror" { Value::list(vec!["".into(), 0.0.into()]) } else { Value::Unset })
+    };
+}
+
+#[derive(Default)]
+struct Streams(BTreeMap<usize, Stream>);
+
+/// A file that is read is held whole, as bytes or as text or both.
+pub(super) struct Stream {
+    path: PathBuf,
+    file: File,
+    mode: String,
+    big_endian: bool,
+    encoding: Option<&'static Encoding>,
+    bytes: Option<Vec<u8>>,
+    text: Option<String>,
+    /// Counts in `text` if that was read last, and otherwise in the file's bytes.
+    position: usize,
+    in_text: bool,
+    /// Whether the system's own position is at `position`.
+    is_placed: bool,
+}
+
+pub(super) fn encoding(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label(label.as_bytes()).ok_or_else(|| error!("unknown encoding '{label}'"))
+}
+
+/// The same place in another encoding of the same lines.
+fn same_place(from: &[u8], position: usize, to: &[u8]) -> usize {
+    if from.len() == to.len() || position == 0 || position >= from.len() {
+        return if position >= from.len() { to.len() } else { position };
+    }
+    let mut lines = from[..position].split(|&byte| byte == b'\n');
+    let column = lines.next_back().map_or(0, <[u8]>::len);
+    let line_start: usize = to.split_inclusive(|&byte| byte == b'\n').take(lines.count()).map(<[u8]>::len).sum();
+    to.len().min(line_start + column)
+}
+
+impl Stream {
+    fn bytes(&mut self) -> Result<&[u8]> {
+        if !self.mode.contains(['r', '+']) {
+            return Err(io::failure("read", &self.path, "it was opened only for writing"));
+        }
+        if self.bytes.is_none() {
+            let mut bytes = numeric::reserve(self.length())?;
+            let read = self.file.rewind().and_then(|()| self.file.read_to_end(&mut bytes));
+            read.map_err(|cause| io::failure("read", &self.path, cause))?;
+            (self.bytes, self.is_placed) = (Some(bytes), false);
+        }
+        Ok(self.bytes.as_deref().unwrap_or_default())
+    }
+
+    fn length(&self) -> usize {
+        self.file.metadata().map_or(0, |found| found.len() as usize)
+    }
+
+    fn byte_position(&self) -> usize {
+        match (&self.text, &self.bytes) {
+            (Some(text), Some(bytes)) if self.in_text => same_place(text.as_bytes(), self.position, bytes),
+            _ => self.position,
+        }
+    }
+
+    fn move_to(&mut self, position: usize) {
+        (self.position, self.in_text, self.is_placed) = (position, false, false);
+    }
+
+    /// Lets `read` take from the rest of the text; it also gives the count of bytes that it used.
+    pub fn take_text<T>(&mut self, read: impl FnOnce(&str) -> Result<(T, usize)>) -> Result<T> {
+        if self.text.is_none() {
+            let (encoding, bytes) = (self.encoding, self.bytes()?);
+            self.text = Some(
+                encoding.map_or_else(|| syntax::decode_verbatim(bytes.to_vec()), |known| known.decode(bytes).0.into()),
+            );
+        }
+        let text = self.text.as_deref().unwrap_or_default();
+        if !std::mem::replace(&mut self.in_text, true) {
+            let place = same_place(self.bytes.as_deref().unwrap_or_default(), self.position, text.as_bytes());
+            self.position = text.floor_char_boundary(place);
+        }
+        let (taken, used) = read(&text[self.position..])?;
+        (self.position, self.is_placed) = (self.position + used, false);
+        Ok(taken)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        if !self.mode.contains(['w', 'a', '+']) {
+            return Err(io::failure("write", &self.path, "it was opened only for reading")
+                .with_hint("open it with fopen(file, 'w')"));
+        }
+        let position = if self.mode.contains('a') && !self.is_placed { self.length() } else { self.byte_position() };
+        let placed = if self.is_placed { Ok(0) } else { self.file.seek(SeekFrom::Start(position as u64)) };
+        self.move_to(position + bytes.len());
+        (self.bytes, self.text) = (None, None);
+        placed.and_then(|_| self.file.write_all(bytes)).map_err(|cause| io::failure("write", &self.path, cause))?;
+        self.is_placed = true;
+        Ok(())
+    }
+}
+
+fn stream(interp: &mut Interp, id: f64) -> Result<&mut Stream> {
+    interp.state::<Streams>().0.get_mut(&(id as usize)).filter(|_| id.fract() == 0.0).ok_or_else(|| {
+        let hint =
+            if id == -1.0 { "fopen could not open the file: check its name and folder" } else { "get one from fopen" };
+        error!("invalid file identifier {id}").identified("MATLAB:FileIO:InvalidFid").with_hint(hint)
+    })
+}
+
+/// The file that the first argument numbers.
+pub(super) fn opened<'a>(call: &'a mut Call) -> Result<&'a mut Stream> {
+    let id = call.scalar(0)?;
+    stream(call.interp, id)
+}
+
+/// To standard output, standard error or an open file.
+pub fn write_text(interp: &mut Interp, id: f64, text: &str) -> Result<()> {
+    if id == 1.0 {
+        return interp.print(text);
+    }
+    if id == 2.0 {
+        interp.host.note(text);
+        return Ok(());
+    }
+    let stream = stream(interp, id)?;
+    stream.write(&stream.encoding.map_or(text.as_bytes().into(), |encoding| encoding.encode(text).0))
+}
+
+fn is_big_endian(order: &str) -> Result<bool> {
+    match order {
+        "b" | "ieee-be" | "s" | "ieee-be.l64" => Ok(true),
+        "n" | "native" | "l" | "ieee-le" | "a" | "ieee-le.l64" => Ok(false),
+        _ => bail!("the byte order is 'n', 'l' or 'b', not '{order}'"),
+    }
+}
+
+fn fopen(call: &mut Call) -> Result<Value> {
+    if call.arg(0)?.is_numeric() {
+        let known =
+            opened(call).map(|stream| vec![stream.path.to_string_lossy().as_ref().into(), stream.mode.as_str().into()]);
+        return Ok(Value::list(known.unwrap_or_else(|_| vec!["".into(); 2])));
+    }
+    let words = call.words(0)?;
+    if words == ["all"] {
+        return Ok(Value::row(call.interp.state::<Streams>().0.keys().map(|&id| id as f64).collect()));
+    }
+    let mode = words.get(1).map_or("r".into(), |mode| mode.to_lowercase().replace(['t', 'b'], ""));
+    if !["r", "w", "a", "r+", "w+", "a+"].contains(&mode.as_str()) {
+        return Err(call.expected(1, "a mode such as 'r', 'w', 'a' or 'r+'"));
+    }
+    let big_endian = words.get(2).map_or(Ok(false), |order| is_big_endian(order))?;
+    let encoding = words.get(3).map(|label| encoding(label)).transpose()?;
+    let path = if mode.starts_with('r') {
+        search(call.interp, &words[0], &[""])
+    } else {
+        target(call.interp, &words[0], "").ok()
+    };
+    let refused = |reason: &str| {
+        Ok(Value::list(vec![Value::Num(-1.0), reason.split(" (os error").next().unwrap_or_default().into()]))
+    };
+    let Some(path) = path else { return refused("No such file or directory") };
+    if path.exists() && !path.is_file() {
+        return refused("Not an ordinary file");
+    }
+    let mut options = OpenOptions::new();
+    options.read(mode.contains(['r', '+'])).write(mode != "r").append(mode.contains('a'));
+    let file = match options.create(!mode.contains('r')).truncate(mode.contains('w')).open(&path) {
+        Ok(file) => file,
+        Err(cause) => return refused(&cause.to_string()),
+    };
+    let mut stream = Stream {
+        path,
+        file,
+        mode,
+        big_endian,
+        encoding,
+        bytes: None,
+        text: None,
+        position: 0,
+        in_text: false,
+        is_placed: false,
+    };
+    if stream.mode == "a" {
+        stream.move_to(stream.length());
+    }
+    let streams = &mut call.interp.state::<Streams>().0;
+    let id = (FIRST_ID..).find(|id| !streams.contains_key(id)).unwrap_or(FIRST_ID);
+    streams.insert(id, stream);
+    Ok(Value::list(vec![id.into(), "".into()]))
+}
+
+fn seek(call: &mut Call) -> Result<Value> {
+    let name = call.name;
+    let (offset, origin) = match (name, call.text_at(2)) {
+        ("fseek", Some(_)) => (call.integer(1)?, call.choice(2, &["bof", "cof", "eof"])?),
+        ("fseek", None) => (call.integer(1)?, ["bof", "cof", "eof"][(call.integer(2)?.signum() + 1) as usize]),
+        _ => (0, "bof"),
+    };
+    let stream = opened(call)?;
+    if name == "ftell" {
+        return Ok(stream.byte_position().into());
+    }
+    let base = match origin {
+        "bof" => 0,
+        "cof" => stream.byte_position(),
+        _ => stream.length(),
+    };
+    let position = base.checked_add_signed(offset as isize).filter(|&position| position <= stream.length());
+    position.inspect(|&position| stream.move_to(position));
+    Ok(if name == "frewind" { Value::Unset } else { Value::Num(if position.is_some() { 0.0 } else { -1.0 }) })
+}
+
+/// The class that a precision names; `None` is double.
+fn class_of(precision: &str) -> Result<Option<Class>> {
+    let name = match precision.trim() {
+        "double" | "float64" | "real*8" => return Ok(None),
+        "float" | "float32" | "real*4" => "single",
+        "char" | "char*1" | "uchar" | "unsigned char" | "ubit8" => "uint8",
+        "schar" | "signed char" | "bit8" => "int8",
+        "short" => "int16",
+        "ushort" => "uint16",
+        "int" | "long" => "int32",
+        "uint" | "ulong" => "uint32",
+        other => other,
+    };
+    Class::named(name)
+        .map(Some)
+        .ok_or_else(|| error!("unknown precision '{precision}'").with_hint("name a class, such as 'uint8' or 'double'"))
+}
+
+/// The precision, the bytes to skip and the byte order, which follow the second argument.
+fn layout(call: &mut Call) -> Result<(String, usize, bool)> {
+    let precision = if call.len() > 2 { call.text(2)? } else { "uint8".into() };
+    let skip = call.given(3).filter(|skip| skip.is_numeric()).map_or(Ok(0), |_| call.count(3))?;
+    let big_endian = match call.rest(3).last().and_then(Value::text) {
+        Some(order) => is_big_endian(&order)?,
+        None => call.scalar(0)? > 2.0 && opened(call)?.big_endian,
+    };
+    Ok((precision, skip, big_endian))
+}
+
+fn fread(call: &mut Call) -> Result<Value> {
+    if call.text_at(1).is_some() {
+        call.args.insert(1, f64::INFINITY.into());
+    }
+    let (size, (precision, skip, big_endian)) = (Size::of(call, 1)?, layout(call)?);
+    let (source, result) = match precision.strip_prefix('*') {
+        Some(both) => (both, both),
+        None => precision.split_once("=>").unwrap_or((&precision, "double")),
+    };
+    let stream = opened(call)?;
+    let numbers = if source == "char" && result == "char" {
+        stream.take_text(|rest| {
+            let end = rest.char_indices().nth(size.most).map_or(rest.len(), |(end, _)| end);
+            Ok((rest[..end].encode_utf16().map(f64::from).collect(), end))
+        })?
+    } else {
+        let (storage, start) = (Storage::of_class(class_of(source)?), stream.byte_position());
+        let rest = stream.bytes()?.get(start..).unwrap_or_default();
+        let stride = storage.bytes() + skip;
+        let count = size.most.min((rest.len() + skip) / stride);
+        let mut numbers = numeric::reserve(count)?;
+        match skip {
+            0 => storage.decode(&rest[..count * stride], big_endian, &mut numbers),
+            _ => rest
+                .chunks(stride)
+                .take(count)
+                .for_each(|one| storage.decode(&one[..storage.bytes()], big_endian, &mut numbers)),
+        }
+        let used = if count < size.most { rest.len() } else { rest.len().min(count * stride) };
+        stream.move_to(start + used);
+        numbers
+    };
+    let (count, numbers): (_, Array<f64>) = (numbers.len(), size.arrange(numbers)?);
+    let value = if result == "char" {
+        numbers.map(|&code| code as u16).into()
+    } else {
+        Value::of_class(class_of(result)?, numbers)
+    };
+    Ok(Value::list(vec![value, count.into()]))
+}
+
+fn fwrite(call: &mut Call) -> Result<Value> {
+    let (id, (precision, skip, big_endian)) = (call.scalar(0)?, layout(call)?);
+    let data = call.text_at(1).map_or(call.arg(1)?.clone(), Value::from);
+    if id <= 2.0 || (matches!(data, Value::Char(_)) && (call.len() == 2 || precision == "char")) {
+        write_text(call.interp, id, &String::from_utf16_lossy(&data.chars()?))?;
+        return Ok(data.len().into());
+    }
+    let (class, mut bytes) = (class_of(&precision)?, Vec::new());
+    let (storage, numbers) = (Storage::of_class(class), Value::of_class(class, data.into_real()?).into_real()?);
+    bytes.try_reserve(numbers.len().saturating_mul(skip + storage.bytes())).map_err(|_| error!("out of memory"))?;
+    for &number in numbers.iter() {
+        bytes.resize(bytes.len() + skip, 0);
+        storage.encode([number].into_iter(), big_endian, &mut bytes);
+    }
+    opened(call)?.write(&bytes).map(|()| numbers.len().into())
+}

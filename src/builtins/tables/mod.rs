@@ -1,0 +1,19 @@
+//! Tables and categorical arrays: enough to read a data file and get columns and matrices out of it.
+
+mod categorical;
+mod convert;
+mod edit;
+mod show;
+mod table;
+
+pub(super) use categorical::Categorical;
+pub(super) use table::Table;
+
+use crate::diag::Result;
+use crate::interp::{Builtin, Call};
+
+pub const FILES: &[&[Builtin]] = &[convert::BUILTINS, edit::BUILTINS, show::BUILTINS, categorical::BUILTINS];
+
+fn table<'a>(call: &'a Call, index: usize) -> Result<&'a Table> {
+    call.arg(index)?.as_object().ok_or_else(|| call.expected(index, "a table"))
+}

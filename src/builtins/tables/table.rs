@@ -1,0 +1,434 @@
+//! The table: named columns of equal height, and how it is indexed.
+
+use super::Categorical;
+use crate::builtins::text::strings;
+use crate::diag::{Result, closest};
+use crate::value::index::Index;
+use crate::value::{self, Array, Object, Shape, Struct, Subscript, Text, Value, concat};
+use crate::{bail, error};
+use smallvec::smallvec;
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub(super) names: Vec<Text>,
+    pub(super) columns: Vec<Value>,
+    pub(super) rows: usize,
+    /// Empty, or one for each row.
+    pub(super) row_names: Vec<Text>,
+}
+
+fn positions_value(positions: &[usize]) -> Value {
+    Value::column(positions.iter().map(|&at| at as f64 + 1.0).collect())
+}
+
+fn whole_rows(rows: Value) -> [Subscript; 1] {
+    [Subscript::Paren(smallvec![rows, Value::Colon])]
+}
+
+pub(super) fn texts_of(value: &Value) -> Result<Vec<Text>> {
+    value.texts().map(Array::into_data).ok_or_else(|| value.mismatch("names, as a cell array of texts"))
+}
+
+fn cell_row(names: &[Text]) -> Value {
+    Array::row(names.iter().map(|name| Value::from(&**name)).collect()).into()
+}
+
+/// The positions that a subscript picks, by number or by name.
+fn picked(subscript: &Value, names: &[Text], count: usize, what: &str) -> Result<Vec<usize>> {
+    if let Some(wanted) = subscript.texts().filter(|wanted| wanted.data() != [Text::from(":")]) {
+        let position = |name: &Text| {
+            names.iter().position(|known| known == name).ok_or_else(|| {
+                let hint = match closest(name, names.iter().map(|name| &**name)) {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => format!("its {what}s are {}", names[..names.len().min(30)].join(", ")),
+                };
+                error!("this table has no {what} `{name}`")
+                    .identified("MATLAB:table:UnrecognizedVarName")
+                    .with_hint(hint)
+            })
+        };
+        return wanted.iter().map(position).collect();
+    }
+    let positions: Vec<usize> = Index::new(subscript)?.positions(count).collect();
+    match positions.iter().find(|&&at| at >= count) {
+        Some(at) => bail!("index {} is out of range: the table has {count} {what}s", at + 1),
+        None => Ok(positions),
+    }
+}
+
+impl Table {
+    pub(super) fn new(names: Vec<Text>, columns: Vec<Value>) -> Result<Self> {
+        let mut table = Self { rows: columns.first().map_or(0, Value::rows), columns, ..Self::default() };
+        table.rename(names)?;
+        for (name, column) in table.names.iter().zip(&table.columns) {
+            table.check_height(name, column)?;
+        }
+        Ok(table)
+    }
+
+    /// The inverse of `to_struct`.
+    pub fn revive(record: &Struct) -> Option<Value> {
+        let mut table =
+            Self::new(texts_of(record.get("VariableNames")?).ok()?, record.get("data")?.cell().ok()?.to_vec()).ok()?;
+        table.name_rows(record.get("RowNames")?).ok()?;
+        Some(Value::object(table))
+    }
+
+    fn check_height(&self, name: &str, column: &Value) -> Result<()> {
+        if column.rows() == self.rows {
+            return Ok(());
+        }
+        let error = error!(
+            "the variables of a table need equal rows, but `{name}` is {} and the table has {}",
+            column.shape(),
+            self.rows
+        );
+        Err(if column.cols() == self.rows { error.with_hint("transpose it into a column") } else { error })
+    }
+
+    pub(super) fn rename(&mut self, names: Vec<Text>) -> Result<()> {
+        if names.len() != self.columns.len() {
+            bail!("the table has {} variables, but {} names were given", self.columns.len(), names.len());
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        if let Some(name) = names.iter().find(|&name| name.is_empty() || !seen.insert(name)) {
+            bail!("the names of a table's variables must differ and not be empty, unlike '{name}'");
+        }
+        self.names = names;
+        Ok(())
+    }
+
+    pub(super) fn name_rows(&mut self, names: &Value) -> Result<()> {
+        let names = if names.is_empty() { Vec::new() } else { texts_of(names)? };
+        if !names.is_empty() && names.len() != self.rows {
+            bail!("the table has {} rows, but {} row names were given", self.rows, names.len());
+        }
+        self.row_names = names;
+        Ok(())
+    }
+
+    pub(super) fn variables(&self, subscript: &Value) -> Result<Vec<usize>> {
+        picked(subscript, &self.names, self.names.len(), "variable")
+    }
+
+    fn row_positions(&self, subscript: &Value) -> Result<Vec<usize>> {
+        picked(subscript, &self.row_names, self.rows, "row")
+    }
+
+    pub(super) fn with_variables(&self, positions: &[usize]) -> Self {
+        Self {
+            names: positions.iter().map(|&at| self.names[at].clone()).collect(),
+            columns: positions.iter().map(|&at| self.columns[at].clone()).collect(),
+            rows: self.rows,
+            row_names: self.row_names.clone(),
+        }
+    }
+
+    pub(super) fn without_variables(&self, positions: &[usize]) -> Self {
+        self.with_variables(&(0..self.names.len()).filter(|at| !positions.contains(at)).collect::<Vec<_>>())
+    }
+
+    pub(super) fn with_rows(&self, positions: &[usize]) -> Result<Self> {
+        let path = whole_rows(positions_value(positions));
+        Ok(Self {
+            names: self.names.clone(),
+            columns: self.columns.iter().map(|column| value::read(column, &path)).collect::<Result<_>>()?,
+            rows: positions.len(),
+            row_names: positions.iter().filter_map(|&at| self.row_names.get(at).cloned()).collect(),
+        })
+    }
+
+    fn part(&self, subscripts: &[Value]) -> Result<Self> {
+        match subscripts {
+            [Value::Colon, variables] => Ok(self.with_variables(&self.variables(variables)?)),
+            [rows, variables] => self.with_variables(&self.variables(variables)?).with_rows(&self.row_positions(rows)?),
+            _ => Err(error!("a table takes two subscripts, rows and variables")
+                .with_hint("write T(:, 2), T{:, 2} or T.name")),
+        }
+    }
+
+    /// All variables side by side.
+    pub(super) fn array(&self) -> Result<Value> {
+        let kind = |column: &Value| {
+            if column.is_numeric() || column.is_logical() { "numbers" } else { column.class_name() }.to_owned()
+        };
+        if let Some(other) = self.columns.iter().position(|column| kind(column) != kind(&self.columns[0])) {
+            let [first, other] =
+                [0, other].map(|at| format!("`{}` ({})", self.names[at], self.columns[at].class_name()));
+            return Err(error!("cannot join the variables {first} and {other} into one array")
+                .with_hint("choose the numeric variables, as in T{:, 1:4}"));
+        }
+        concat(1, &self.columns)
+    }
+
+    /// One row of one variable, as `table2cell` gives it.
+    pub(super) fn item(&self, row: usize, col: usize) -> Result<Value> {
+        match value::read(&self.columns[col], &whole_rows((row + 1).into()))? {
+            Value::Cell(items) if items.len() == 1 => Ok(items[0].clone()),
+            other => Ok(other),
+        }
+    }
+
+    fn properties(&self) -> Struct {
+        Struct::from_iter([
+            ("VariableNames", cell_row(&self.names)),
+            ("RowNames", Value::cell_of_texts(&self.row_names)),
+        ])
+    }
+
+    pub(super) fn set_variable(&mut self, name: &Text, column: Value) -> Result<()> {
+        if self.columns.is_empty() && self.row_names.is_empty() {
+            self.rows = column.rows();
+        }
+        self.check_height(name, &column)?;
+        match self.names.iter().position(|known| known == name) {
+            Some(at) => self.columns[at] = column,
+            None => {
+                self.names.push(name.clone());
+                self.columns.push(column);
+            }
+        }
+        Ok(())
+    }
+
+    /// Pads the variables that a store has left shorter than others.
+    fn even_out(&mut self) -> Result<()> {
+        self.rows = self.columns.iter().map(Value::rows).max().unwrap_or(self.rows);
+        for column in self.columns.iter_mut().filter(|column| column.rows() < self.rows) {
+            let blank = match column {
+                Value::Cell(_) => Array::scalar(Value::empty()).into(),
+                Value::String(_) | Value::Object(_) => Value::string(""),
+                _ => Value::Bool(false),
+            };
+            value::store(column, &whole_rows(self.rows.into()), blank)?;
+        }
+        if !self.row_names.is_empty() {
+            self.row_names.extend((self.row_names.len()..self.rows).map(|at| format!("Row{}", at + 1).into()));
+        }
+        Ok(())
+    }
+
+    fn delete(&self, subscripts: &[Value]) -> Result<Self> {
+        match subscripts {
+            [rows, Value::Colon] => {
+                let mut kept = vec![true; self.rows];
+                self.row_positions(rows)?.into_iter().for_each(|at| kept[at] = false);
+                self.with_rows(&(0..self.rows).filter(|&at| kept[at]).collect::<Vec<_>>())
+            }
+            [Value::Colon, variables] => Ok(self.without_variables(&self.variables(variables)?)),
+            _ => bail!("only whole rows, T(k, :) = [], or whole variables, T(:, k) = [], can be deleted"),
+        }
+    }
+
+    /// `T(rows, variables) = table or cell`, or `T{rows, variables} = array`.
+    fn store_block(&mut self, subscripts: &[Value], block: &Value, is_array: bool) -> Result<()> {
+        let [rows, variables] = subscripts else { return self.part(subscripts).map(drop) };
+        let rows = if rows.texts().is_some() { positions_value(&self.row_positions(rows)?) } else { rows.clone() };
+        let (variables, mut used) = (self.variables(variables)?, 0);
+        let source = match block.as_object::<Self>() {
+            Some(table) => Some(table.clone()),
+            None if is_array => None,
+            None => Some(super::convert::from_cell(block, "Var")?),
+        };
+        for (turn, &at) in variables.iter().enumerate() {
+            let width = self.columns[at].cols();
+            let part = match &source {
+                Some(source) if source.columns.len() == 1 => source.columns[0].clone(),
+                Some(source) if source.columns.len() == variables.len() => source.columns[turn].clone(),
+                Some(source) => bail!("cannot store {} variables in {}", source.columns.len(), variables.len()),
+                None if block.len() == 1 || variables.len() == 1 => block.clone(),
+                None => {
+                    let cols = positions_value(&(used..used + width).collect::<Vec<_>>());
+                    value::read(block, &[Subscript::Paren(smallvec![Value::Colon, cols])])?
+                }
+            };
+            used += width;
+            value::store(&mut self.columns[at], &whole_rows(rows.clone()), part)?;
+        }
+        self.even_out()
+    }
+
+    fn stacked(parts: &[Value]) -> Result<Self> {
+        let first = parts.iter().filter_map(Value::as_object::<Self>).find(|table| !table.names.is_empty());
+        let Some(first) = first else { return Ok(Self::default()) };
+        let mut tables = Vec::new();
+        for part in parts.iter().filter(|part| part.cols() > 0) {
+            let table = part
+                .as_object::<Self>()
+                .map_or_else(|| super::convert::from_cell(part, "Var"), |table| Ok(table.clone()))?;
+            if table.names.len() != first.names.len() {
+                bail!("cannot stack a table of {} variables on one of {}", table.names.len(), first.names.len());
+            }
+            let is_named = part.as_object::<Self>().is_some();
+            tables.push(if is_named {
+                table.with_variables(&table.variables(&cell_row(&first.names))?)
+            } else {
+                table
+            });
+        }
+        let column = |at: usize| concat(0, &tables.iter().map(|table| table.columns[at].clone()).collect::<Vec<_>>());
+        let mut stacked = Self::new(first.names.clone(), (0..first.names.len()).map(column).collect::<Result<_>>()?)?;
+        stacked.row_names = tables.iter().flat_map(|table| table.row_names.clone()).collect();
+        stacked.even_out().map(|()| stacked)
+    }
+
+    fn side_by_side(parts: &[Value]) -> Result<Self> {
+        let (mut names, mut columns, mut row_names) = (Vec::new(), Vec::new(), Vec::new());
+        for part in parts.iter().filter(|part| part.cols() > 0) {
+            let mut table = part
+                .as_object::<Self>()
+                .map_or_else(|| super::convert::from_cell(part, "Var"), |table| Ok(table.clone()))?;
+            if part.as_object::<Self>().is_none() {
+                table.names = (1..=table.names.len()).map(|at| format!("Var{}", names.len() + at).into()).collect();
+            }
+            names.extend(table.names);
+            columns.extend(table.columns);
+            row_names = if row_names.is_empty() { table.row_names } else { row_names };
+        }
+        Ok(Self { row_names, ..Self::new(names, columns)? })
+    }
+
+    /// `sortrows(T, variables, direction)`. NaN goes last when rising.
+    fn sorted(&self, arguments: &[Value], outputs: usize) -> Result<Vec<Value>> {
+        let signs = arguments.get(1).filter(|keys| keys.is_numeric()).map(Value::real).transpose()?;
+        let keys = signs.as_ref().map(|signs| Value::from(signs.map(|key| key.abs()))).or(arguments.get(1).cloned());
+        let keys = self.variables(&keys.unwrap_or(Value::Colon))?;
+        let directions = arguments.get(2).map(texts_of).transpose()?.unwrap_or_default();
+        let mut order: Vec<usize> = (0..self.rows).collect();
+        for (turn, &key) in keys.iter().enumerate().rev() {
+            let falls = signs.as_ref().is_some_and(|signs| signs[turn] < 0.0)
+                || directions.get(turn).or(directions.first()).is_some_and(|word| word.starts_with('d'));
+            let column = &self.columns[key];
+            let ranks = column.real().map_or_else(
+                |_| Categorical::of(column).map(|levels| levels.codes),
+                |numbers| Ok((*numbers).clone()),
+            )?;
+            let rank = |row: usize| {
+                ranks.get(row).map_or(f64::INFINITY, |&rank| if rank.is_nan() { f64::NAN } else { rank + 0.0 })
+            };
+            order.sort_by(|&a, &b| if falls { rank(b).total_cmp(&rank(a)) } else { rank(a).total_cmp(&rank(b)) });
+        }
+        Ok([Value::object(self.with_rows(&order)?), positions_value(&order)][..outputs.clamp(1, 2)].to_vec())
+    }
+
+    /// For each row and variable, whether it holds NaN or empty text.
+    fn missing(&self) -> Result<Array<bool>> {
+        let of_column = |column: &Value| match column
+            .as_object::<Categorical>()
+            .map(|levels| levels.codes.clone().into())
+            .unwrap_or(column.clone())
+        {
+            numbers if let Ok(numbers) = numbers.real() => numbers.map(|number| number.is_nan()),
+            other => strings(&other).map_or_else(|_| Array::empty(), |texts| texts.map(|text| text.is_empty())),
+        };
+        let flags: Vec<Array<bool>> = self.columns.iter().map(of_column).collect();
+        Array::from_fn(self.rows, flags.len(), |row, col| {
+            flags[col].iter().skip(row).step_by(self.rows).any(|&flag| flag)
+        })
+    }
+}
+
+impl Object for Table {
+    fn class_name(&self) -> &str {
+        "table"
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::matrix(self.rows, self.names.len())
+    }
+
+    fn get(&self, path: &[Subscript]) -> Result<(Value, usize)> {
+        let reached = match &path[0] {
+            Subscript::Paren(subscripts) => Value::object(self.part(subscripts)?),
+            Subscript::Brace(subscripts) => self.part(subscripts)?.array()?,
+            Subscript::Field(name) => match &**name {
+                "Properties" => self.properties().into(),
+                "Variables" => self.array()?,
+                "Row" if !self.names.contains(name) => Value::cell_of_texts(&self.row_names),
+                _ => self.columns[self.variables(&Value::string(name))?[0]].clone(),
+            },
+        };
+        Ok((reached, 1))
+    }
+
+    fn set(&mut self, path: &[Subscript], value: Value) -> Result<()> {
+        let mut next = self.clone();
+        match path {
+            [Subscript::Field(name), rest @ ..] if &**name == "Properties" => {
+                let mut properties = self.properties().into();
+                value::store(&mut properties, rest, value)?;
+                for (name, values) in properties.record()?.fields() {
+                    match (&**name, values.data()) {
+                        ("VariableNames", [names]) => next.rename(texts_of(names)?)?,
+                        ("RowNames", [names]) => next.name_rows(names)?,
+                        _ => bail!("a table's properties are VariableNames and RowNames, not `{name}`"),
+                    }
+                }
+            }
+            [Subscript::Field(name)] if value.is_null() => {
+                next = self.without_variables(&self.variables(&Value::string(name))?)
+            }
+            [Subscript::Field(name)] => next.set_variable(name, value)?,
+            [Subscript::Field(name), rest @ ..] => {
+                if !self.names.contains(name) {
+                    let blank = match (&value, &rest[0]) {
+                        (Value::Cell(_), _) | (_, Subscript::Brace(_)) => {
+                            Array::filled(Shape::matrix(self.rows, 1), Value::empty())?.into()
+                        }
+                        (Value::String(_), _) => Array::filled(Shape::matrix(self.rows, 1), Text::default())?.into(),
+                        _ => Array::filled(Shape::matrix(self.rows, 1), 0.0)?.into(),
+                    };
+                    next.set_variable(name, blank)?;
+                }
+                let at = next.variables(&Value::string(name))?[0];
+                let column = &mut next.columns[at];
+                value::store(column, rest, value)?;
+                if self.rows <= 1 && self.columns.get(at).is_none_or(|old| old.cols() == 1) && column.shape().is_row() {
+                    *column = value::read(column, &[Subscript::Paren(smallvec![Value::Colon])])?;
+                }
+                next.even_out()?;
+            }
+            [Subscript::Paren(subscripts)] if value.is_null() => next = self.delete(subscripts)?,
+            [Subscript::Paren(subscripts)] => next.store_block(subscripts, &value, false)?,
+            [Subscript::Brace(subscripts)] => next.store_block(subscripts, &value, true)?,
+            _ => bail!("store into a table as T.name(k) = x, T{{k, j}} = x or T(k, :) = row"),
+        }
+        *self = next;
+        Ok(())
+    }
+
+    fn method(&self, name: &str, arguments: &[Value], outputs: usize) -> Option<Result<Vec<Value>>> {
+        let result = match name {
+            "vertcat" => Self::stacked(arguments).map(Value::object),
+            "horzcat" => Self::side_by_side(arguments).map(Value::object),
+            "sortrows" => return Some(self.sorted(arguments, outputs)),
+            "ismissing" if arguments.len() == 1 => self.missing().map(Value::from),
+            "rmmissing" if arguments.len() == 1 => self.missing().and_then(|flags| {
+                let is_whole = |&row: &usize| (0..flags.cols()).all(|col| !flags.at(row, col));
+                self.with_rows(&(0..self.rows).filter(is_whole).collect::<Vec<_>>()).map(Value::object)
+            }),
+            "fieldnames" => Ok(Value::cell_of_texts(&self.names)),
+            _ => return None,
+        };
+        Some(result.map(|value| vec![value]))
+    }
+
+    fn duplicate(&self) -> Box<dyn Object> {
+        Box::new(self.clone())
+    }
+
+    fn display(&self) -> String {
+        let size = crate::display::size_text(&self.shape());
+        if self.rows == 0 || self.names.is_empty() {
+            format!("  {size} empty table\n")
+        } else {
+            format!("  {size} table\n\n{}", self.body())
+        }
+    }
+
+    fn to_struct(&self) -> Struct {
+        let mut record = self.properties();
+        record.set("data", Array::row(self.columns.clone()).into());
+        record
+    }
+}
