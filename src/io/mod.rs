@@ -3,6 +3,7 @@
 mod disk;
 pub mod image;
 pub mod mat;
+pub mod onnx;
 pub mod table;
 pub mod workbook;
 

@@ -158,6 +158,12 @@ impl Settings {
         if map.gain.is_finite() && map.gain != 0.0 { map } else { Affine { from: 0.0, gain: 1.0, to: 0.0 } }
     }
 
+    /// The `from`, `gain` and `to` of every row.
+    pub fn affine_columns(&self) -> [Vec<f64>; 3] {
+        let maps = || (0..self.rows()).map(|row| self.affine(row));
+        [maps().map(|map| map.from).collect(), maps().map(|map| map.gain).collect(), maps().map(|map| map.to).collect()]
+    }
+
     /// Processes a block. `spare` is working space.
     pub fn apply(&self, block: &mut Vec<f64>, spare: &mut Vec<f64>, lanes: usize) {
         match self {

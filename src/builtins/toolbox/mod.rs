@@ -4,6 +4,7 @@ mod competitive;
 mod convert;
 mod datasets;
 mod division;
+mod export;
 mod helpers;
 mod learning;
 mod multilayer;
@@ -31,6 +32,7 @@ pub const FILES: &[&[Builtin]] = &[
     competitive::BUILTINS,
     datasets::BUILTINS,
     division::BUILTINS,
+    export::BUILTINS,
     helpers::BUILTINS,
     learning::BUILTINS,
     multilayer::BUILTINS,
