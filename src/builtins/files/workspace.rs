@@ -5,6 +5,7 @@ use super::legacy::refuse_text;
 use super::{find, first_bytes, has_extension, search, target, within};
 use crate::builtins::tables::{Categorical, Table};
 use crate::builtins::text::{Moments, valid_name};
+use crate::builtins::toolbox;
 use crate::diag::{Result, closest};
 use crate::display::Template;
 use crate::interp::{Call, Interp};
@@ -83,7 +84,7 @@ impl Command {
 /// An object of a class that we lack comes back as the struct of its fields.
 fn revive(class: &str, record: Struct) -> Result<Value> {
     let object = match class {
-        "network" => return crate::builtins::toolbox::revive(&record),
+        "network" => return toolbox::revive(&record),
         "table" => Table::revive(&record),
         "categorical" => Categorical::revive(&record),
         "datetime" | "duration" => Moments::revive(class, &record),
@@ -105,7 +106,14 @@ fn load(call: &mut Call) -> Result<Value> {
     let command = Command::of(call, &["-ascii", "-mat", "-regexp"])?;
     let path = match search(call.interp, &command.file, &[".mat"]) {
         Some(path) if !command.has("-ascii") => path,
-        _ => find(call.interp, &command.file, &[""])?,
+        _ => match find(call.interp, &command.file, &[""]) {
+            Ok(path) => path,
+            Err(missing) => {
+                let mut variables = toolbox::example_data(call.interp, &command.file).ok_or(missing)??;
+                variables.retain(|(name, _)| command.chooses(name));
+                return deliver(call, variables);
+            }
+        },
     };
     let start = first_bytes(&path)?;
     let is_mat =
@@ -127,6 +135,11 @@ fn load(call: &mut Call) -> Result<Value> {
     if let Some(name) = command.absent(&variables).filter(|_| is_mat) {
         call.interp.warn("MATLAB:load:variableNotFound", &format!("Variable '{name}' not found in {}.", command.file));
     }
+    deliver(call, variables)
+}
+
+/// As a struct if the call has an output, or else as variables.
+fn deliver(call: &mut Call, variables: Vec<(Text, Value)>) -> Result<Value> {
     if call.outputs > 0 {
         return Ok(Struct::from_iter(variables).into());
     }
