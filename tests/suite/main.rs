@@ -2,6 +2,7 @@
 
 mod cases;
 mod files;
+mod figures;
 mod help_examples;
 mod layers;
 mod support;
