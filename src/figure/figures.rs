@@ -92,10 +92,11 @@ impl Figures {
         self.open.values()
     }
 
-    /// The figures changed since the last call, starting with those that have been closed since.
+    /// The visible figures changed since the last call, starting with those that have been closed since.
     pub fn take_changed(&mut self) -> Vec<Figure> {
         let mut figures = std::mem::take(&mut self.changed_then_closed);
         figures.extend(std::mem::take(&mut self.changed).iter().filter_map(|number| self.open.get(number)).cloned());
+        figures.retain(|figure| !figure.hidden);
         figures
     }
 

@@ -123,3 +123,37 @@ ploterrhist(e(1:140), 'Training', e(141:170), 'Validation', e(171:200), 'Test');
 plotresponse(sin((1:40) / 4), sin((1:40) / 4) + 0.2 * sin(1:40));
 %% ploterrcorr
 ploterrcorr(sin((1:100) .^ 2));
+%% overlays
+v = sin(1:200) + sin(2.3 * (1:200)) + sin(0.7 * (1:200));
+subplot(1, 2, 1); histfit(v);
+subplot(1, 2, 2); plot(1:20, (1:20) + 3 * v(1:20), 'o'); lsline;
+%% plotmatrix
+plotmatrix([sin(1:50); cos(1:50); (1:50) / 50]');
+%% view
+view(configure(feedforwardnet([10 3]), rand(2, 9), rand(2, 9)));
+%% view_loops
+view(newelm([0 1; 0 1], [4 1]));
+%% plotfit
+x = 0:0.5:6; t = sin(x) + 0.2 * cos(5 * x);
+plotfit(newgrnn(x, t, 0.7), x, t);
+%% plotwb
+net = newp([0 1; 0 1; 0 1], 2); net.IW{1} = [1 -2 0.5; -0.2 1.5 -1]; net.b{1} = [0.7; -1];
+plotwb(net);
+%% nntraintool
+train(newlin([-1 1], 1, 0, 0.05), [-1 0 1], [1 2 3]); nntraintool
+%% plotsompos
+X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+plotsompos(net, X);
+%% plotsomhits
+X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+plotsomhits(net, X);
+%% plotsomnd
+X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+plotsomnd(net);
+%% plotsomplanes
+X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+plotsomplanes(net);
+%% plotsomnc
+plotsomnc(selforgmap([4 3]));
+%% plotsomtop
+plotsomtop(selforgmap([4 3], 100, 3, 'gridtop'));

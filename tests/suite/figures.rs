@@ -24,7 +24,10 @@ fn drawn(code: &str) -> Figure {
 #[test]
 fn terminal_drawings() {
     let all = |look: Look, width: u16, height: u16| -> String {
-        GALLERY.iter().map(|(name, figure)| format!("=== {name}\n{}", figure::to_text(figure, look, width, height))).collect()
+        GALLERY
+            .iter()
+            .map(|(name, figure)| format!("=== {name}\n{}", figure::to_text(figure, look, width, height)))
+            .collect()
     };
     insta::assert_snapshot!("figures_in_braille", all(Look { ascii: false, color: false }, 80, 24));
     insta::assert_snapshot!("figures_in_ascii", all(Look { ascii: true, color: false }, 64, 18));
@@ -62,10 +65,28 @@ fn escape_bytes_in_labels_never_reach_the_terminal() {
 
 #[test]
 fn odd_data_and_settings_still_draw() {
-    let plots = ["plot(v, v)", "semilogy(v)", "bar(v)", "stem(v)", "area(v)", "scatter(v, v, v, v)", "plot3(v, v, v)", "surf(v' * v)",
-        "contourf(v' * v)", "imagesc(v' * v)", "quiver(v, v)", "fill(v, v, v)", "errorbar(v, v)", "text(v, v, 'a')", "pcolor(v, v, v' * v)"];
+    let plots = [
+        "plot(v, v)",
+        "semilogy(v)",
+        "bar(v)",
+        "stem(v)",
+        "area(v)",
+        "scatter(v, v, v, v)",
+        "plot3(v, v, v)",
+        "surf(v' * v)",
+        "contourf(v' * v)",
+        "imagesc(v' * v)",
+        "quiver(v, v)",
+        "fill(v, v, v)",
+        "errorbar(v, v)",
+        "text(v, v, 'a')",
+        "pcolor(v, v, v' * v)",
+    ];
     for data in ["[NaN NaN]", "[Inf -Inf]", "[1e308 -1e308]", "[0 0]", "[1e-320 0]", "[1 1+eps]"] {
-        for (plot, setting) in plots.iter().zip(["axis equal", "axis image", "view(3)", "colorbar", "set(gca, 'XScale', 'log')"].iter().cycle()) {
+        for (plot, setting) in plots
+            .iter()
+            .zip(["axis equal", "axis image", "view(3)", "colorbar", "set(gca, 'XScale', 'log')"].iter().cycle())
+        {
             let figure = drawn(&format!("v = {data}; {plot}; {setting}; legend show"));
             assert_eq!(figure::to_text(&figure, Look { ascii: false, color: true }, 50, 14).lines().count(), 14);
             assert!(!figure::to_svg(&figure).contains("\"NaN"), "{plot} of {data}");

@@ -37,9 +37,13 @@ impl<'b> DerefMut for Plot<'_, 'b> {
 
 /// Runs `body` on the axes given as the first argument or as `'Parent'`, or else on the current one.
 pub fn with(call: &mut Call, body: fn(&mut Plot) -> Result<Value>) -> Result<Value> {
-    if let Some(at) = call.rest(1).windows(2).position(|pair| is_word(&pair[0], "Parent")) {
-        let parent = call.args.drain(at + 1..at + 3).next_back().unwrap_or_default();
-        call.args.insert(0, parent);
+    if let Some(at) = call.args.windows(2).position(|pair| is_word(&pair[0], "Parent") && pair[1].is_numeric()) {
+        let parent = call.args.drain(at..at + 2).next_back().unwrap_or_default();
+        match properties::handles(&call.interp.figures, &parent)?[..] {
+            [Handle::Figure(number) | Handle::Heading(number)] => call.interp.figures.select(number),
+            [Handle::Root] => {}
+            _ => call.args.insert(0, parent),
+        }
     }
     let targets = call.args.first().map(|first| axes_in(&call.interp.figures, first)).transpose()?.unwrap_or_default();
     if targets.is_empty() {

@@ -3,6 +3,7 @@
 use super::bars::{add_bars, take_categories};
 use super::context::{Plot, counting, range, spread, with};
 use super::properties::setting::{Setting, choose, is_word, limits, numbers};
+use crate::builtins::statistics::percentile;
 use crate::diag::Result;
 use crate::figure::{Bars, Color, Colormap, Data, Paint, Series, Shape};
 use crate::value::Value;
@@ -31,7 +32,7 @@ builtins! {
 
 const MAX_BINS: usize = 65_536;
 
-fn bin_count(count: f64) -> Result<usize> {
+pub fn bin_count(count: f64) -> Result<usize> {
     if count.fract() != 0.0 || !(1.0..=MAX_BINS as f64).contains(&count) {
         bail!("the number of bins must be a whole number from 1 to {MAX_BINS}, not {count}");
     }
@@ -146,8 +147,7 @@ fn automatic_bins(values: &[f64], method: Method, [low, high]: [f64; 2]) -> Resu
         }
         Method::Quartiles => {
             finite.sort_by(f64::total_cmp);
-            2.0 * (super::statistics::quantile(&finite, 0.75) - super::statistics::quantile(&finite, 0.25))
-                / count.cbrt()
+            2.0 * (percentile(&finite, 75.0) - percentile(&finite, 25.0)) / count.cbrt()
         }
         Method::Sturges => (high - low) / (count.log2() + 1.0).ceil(),
         Method::Sqrt => (high - low) / count.sqrt().ceil(),

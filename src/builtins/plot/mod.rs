@@ -10,6 +10,7 @@ mod images;
 mod labels;
 mod line_spec;
 mod lines;
+mod overlays;
 mod polar;
 mod properties;
 mod rulers;
@@ -23,6 +24,8 @@ use crate::interp::Builtin;
 
 pub use handles::delete;
 
+pub use toolbox::weights::diagram_of;
+
 pub const FILES: &[&[Builtin]] = &[
     bars::BUILTINS,
     export::BUILTINS,
@@ -32,6 +35,7 @@ pub const FILES: &[&[Builtin]] = &[
     images::BUILTINS,
     labels::BUILTINS,
     lines::BUILTINS,
+    overlays::BUILTINS,
     polar::BUILTINS,
     rulers::BUILTINS,
     shapes::BUILTINS,

@@ -174,7 +174,7 @@ pub fn use_overlay(plot: &mut Plot) {
 }
 
 fn annotation(plot: &mut Plot) -> Result<Value> {
-    if plot.args[0].is_numeric() {
+    if plot.arg(0)?.is_numeric() {
         let figure = plot.args.remove(0);
         super::windows::select(plot, &figure)?;
     }

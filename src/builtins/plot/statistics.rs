@@ -4,6 +4,7 @@ use super::context::{Plot, categories, check_count, counting, range, with};
 use super::images::{pixels, show};
 use super::line_spec::LineSpec;
 use super::properties::setting::{Setting, is_word, texts};
+use crate::builtins::statistics::percentile;
 use crate::diag::Result;
 use crate::figure::{Align, Color, Colorbar, Colormap, Dash, Label, Legend, Location, Marker, Paint, Series};
 use crate::value::{Array, Value};
@@ -62,14 +63,6 @@ pub fn split<T>(items: impl Iterator<Item = T>, places: &[f64], count: usize) ->
         .filter(|(_, place)| **place >= 1.0)
         .for_each(|(item, &place)| sets[place as usize - 1].push(item));
     Ok(sets)
-}
-
-/// Interpolates between sorted values, each of which stands at the middle of its share.
-pub fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
-    let place = (share * sorted.len() as f64 - 0.5).clamp(0.0, last as f64);
-    let (below, above) = (sorted[place as usize], sorted[place.ceil() as usize]);
-    below + (above - below) * place.fract()
 }
 
 fn gscatter(plot: &mut Plot) -> Result<Value> {
@@ -144,7 +137,7 @@ fn boxplot(plot: &mut Plot) -> Result<Value> {
     for (mut set, x) in sets.into_iter().zip(counting(names.len())) {
         set.retain(|value| !value.is_nan());
         set.sort_by(f64::total_cmp);
-        let [lower, median, upper] = [0.25, 0.5, 0.75].map(|share| quantile(&set, share));
+        let [lower, median, upper] = [25.0, 50.0, 75.0].map(|level| percentile(&set, level));
         let fences = lower - whisker * (upper - lower)..=upper + whisker * (upper - lower);
         let (usual, outliers): (Vec<f64>, Vec<f64>) = set.iter().partition(|value| fences.contains(value));
         let [least, most] = range(&usual).unwrap_or([f64::NAN; 2]);

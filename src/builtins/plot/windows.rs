@@ -222,10 +222,6 @@ fn subplot(plot: &mut Plot) -> Result<Value> {
     if plot.has_target() {
         return axes(plot);
     }
-    if plot.data_count(0) == 1 && plot.len().is_multiple_of(2) && plot.len() > 3 {
-        let figure = plot.args.remove(0);
-        select(plot, &figure)?;
-    }
     if let Some(position) = plot.take_option("Position").filter(|_| plot.data_count(0) == 0) {
         let handle = enter(plot, Placement::Exact(Setting::parse(&position)?), false);
         return plot.finish_with(handle, 0);

@@ -205,7 +205,7 @@ fn median(lane: &[f64]) -> f64 {
 }
 
 /// The k-th of n sorted values stands at 100 (k - 0.5) / n per cent.
-fn percentile(sorted: &[f64], level: f64) -> f64 {
+pub fn percentile(sorted: &[f64], level: f64) -> f64 {
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
     let place = (level * sorted.len() as f64 / 100.0 - 0.5).clamp(0.0, last as f64);
     let (low, high) = (sorted[place as usize], sorted[place.ceil() as usize]);

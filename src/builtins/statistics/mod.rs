@@ -7,4 +7,6 @@ mod relate;
 
 use crate::interp::Builtin;
 
+pub use describe::percentile;
+
 pub const FILES: &[&[Builtin]] = &[describe::BUILTINS, distributions::BUILTINS, grouping::BUILTINS, relate::BUILTINS];

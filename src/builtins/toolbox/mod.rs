@@ -24,6 +24,7 @@ mod weights;
 
 pub use datasets::example_data;
 pub use object::{NetworkObject, revive};
+pub use record::LastTraining;
 pub use signals::Signals;
 
 use crate::interp::Builtin;

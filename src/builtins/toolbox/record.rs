@@ -64,3 +64,7 @@ pub fn print_progress(interp: &mut Interp, record: &Record, params: &Params) -> 
     }
     record.stop.map_or(Ok(()), |stop| interp.print(&format!("Training with {name} completed: {}\n", stop.message())))
 }
+
+/// The record of the last `train`, for `nntraintool`.
+#[derive(Default)]
+pub struct LastTraining(pub Option<Record>);

@@ -2,7 +2,7 @@
 
 use super::convert::{params_value, several, to_count};
 use super::object::NetworkObject;
-use super::record::{print_progress, record_value};
+use super::record::{LastTraining, print_progress, record_value};
 use super::signals::{Signals, cell_value, to_error_weights, to_states};
 use crate::diag::Result;
 use crate::interp::{Call, Interp};
@@ -314,6 +314,7 @@ fn train(call: &mut Call, function: Option<TrainFn>) -> Result<Value> {
             "train returns the trained network and leaves its argument as it was. Write net = train(net, ...).",
         );
     }
+    call.interp.state::<LastTraining>().0 = Some(record.clone());
     let mut results = vec![Value::Unset];
     if call.outputs > 1 {
         results.push(record_value(network, record, &split)?);

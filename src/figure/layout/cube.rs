@@ -45,10 +45,12 @@ pub fn paint_cube(canvas: &mut dyn Canvas, axes: &Axes, frame: &Frame, font: f64
         let outward = outward(from, to, place([0.5; 3]));
         let beyond = |[x, y]: Point, by: f64| [x + outward[0] * by, y + outward[1] * by];
         let align = outward.map(|part| match part {
-            ..-0.35 => Align::End,
-            0.35.. => Align::Start,
+            ..-0.2 => Align::End,
+            0.2.. => Align::Start,
             _ => Align::Middle,
         });
+        // The numbers of two rulers that meet at the front corner must not run together.
+        let aside = [3.0, 0.0, -3.0][align[0] as usize] * if coarse { 0.7 } else { 1.0 };
         let pen = Pen::thin(if coarse { Color::GREY } else { axis.color.unwrap_or(Color::INK) });
         canvas.line(&[from, to], pen);
         let styled = |text: &str| Label { size: Some(font), color: axis.color.or(Some(Color::INK)), ..text.into() };
@@ -58,7 +60,8 @@ pub fn paint_cube(canvas: &mut dyn Canvas, axes: &Axes, frame: &Frame, font: f64
             if !coarse {
                 canvas.line(&[at, beyond(at, 4.0)], pen);
             }
-            canvas.text(beyond(at, if coarse { 3.0 } else { 6.0 }), &label, align);
+            let [x, y] = beyond(at, if coarse { 4.0 * outward[1].abs() } else { 5.0 });
+            canvas.text([x + aside, y], &label, align);
             let [width, height] = canvas.measure(&label);
             reach = reach.max((width * outward[0]).abs() + (height * outward[1]).abs());
         }
@@ -70,7 +73,7 @@ pub fn paint_cube(canvas: &mut dyn Canvas, axes: &Axes, frame: &Frame, font: f64
             2 if coarse => canvas.text([to[0], from[1].min(to[1]) - 3.0], &label, [Align::Middle, Align::End]),
             2 => {
                 label.rotation.get_or_insert(90.0);
-                canvas.text(beyond(along(0.5), reach + 9.0), &label, [Align::Middle, Align::End]);
+                canvas.text(beyond(along(0.5), reach + 12.0), &label, [Align::Middle, Align::End]);
             }
             _ => canvas.text(beyond(along(0.5), reach + if coarse { 3.0 } else { 8.0 }), &label, align),
         }

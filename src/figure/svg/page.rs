@@ -66,12 +66,17 @@ impl<'a> Ruler<'a> {
         Self { axis, scale, side, ticks, numbers, reach, label }
     }
 
+    /// A line of text brings some space of its own above and below, but none at its ends.
+    fn label_gap(&self) -> f64 {
+        if self.side == Side::Bottom { 2.0 } else { 5.0 }
+    }
+
     /// How far the numbers and the label reach from the box.
     fn depth(&self, svg: &Svg) -> f64 {
         let is_level = self.side != Side::Bottom && self.label.rotation == Some(0.0);
         let label = svg.measure(&self.label)[usize::from(!is_level)];
         let factor = if self.side == Side::Bottom && !self.ticks.factor.is_empty() { 15.0 } else { 0.0 };
-        if self.axis.hidden { 0.0 } else { self.reach + (label + 2.0).max(factor) }
+        if self.axis.hidden { 0.0 } else { self.reach + (label + self.label_gap()).max(factor) }
     }
 
     /// The point at `share` of the ruler's length, moved `out` pixels away from the box.
@@ -147,7 +152,7 @@ impl<'a> Ruler<'a> {
             (Side::Left, _) => [Align::Middle, Align::End],
             _ => [Align::Middle, Align::Start],
         };
-        svg.text(self.at(area, 0.5, self.reach + 2.0), &self.label, align);
+        svg.text(self.at(area, 0.5, self.reach + self.label_gap()), &self.label, align);
     }
 }
 

@@ -213,18 +213,21 @@ impl Panel<'_> {
         let x_label = self.plain(&axes.x.label);
         let is_roomy = room.height >= ROOMY;
         let height = room.height - 1 - u16::from(is_roomy) - u16::from(is_roomy && !x_label.is_empty());
-        let intervals = (height / 3).max(2);
-        let right =
-            axes.right.as_ref().zip(frame.right).map(|(axis, scale)| (self.ruler(axis, &scale, intervals), axis.color));
+        let intervals = |rows: u16| (rows / 3).max(rows.div_ceil(2).min(4)).max(2);
+        let right = axes
+            .right
+            .as_ref()
+            .zip(frame.right)
+            .map(|(axis, scale)| (self.ruler(axis, &scale, intervals(height)), axis.color));
         let margins = (
-            self.ruler(&axes.y, &frame.y, intervals).width + 1,
+            self.ruler(&axes.y, &frame.y, intervals(height)).width + 1,
             right.as_ref().map_or(0, |(ruler, _)| ruler.width + 1),
         );
         let inner = Rect::new(room.x + margins.0, room.y, room.width - margins.0 - margins.1, height);
         let plot = self.place(frame, inner);
         paint_series(self.cells, axes, frame);
 
-        let left = self.ruler(&axes.y, &frame.y, (plot.height / 3).max(2));
+        let left = self.ruler(&axes.y, &frame.y, intervals(plot.height));
         self.upright(&left, plot.x - 1, plot, true, axes.y.color);
         if let Some((ruler, color)) = right {
             self.upright(&ruler, plot.right(), plot, false, color);
@@ -240,6 +243,7 @@ impl Panel<'_> {
         } else if !x_label.is_empty() && width(&x_label) < plot.width / 3 {
             end = plot.right() - width(&x_label);
             self.cells.print(end, row, &x_label, None, false, 0);
+            self.cells.put(end - 1, row, ' ', None);
         }
         let widest = self.ruler(&axes.x, &frame.x, 5).width;
         let bottom = self.ruler(&axes.x, &frame.x, plot.width / (widest + 4).max(7));
@@ -249,8 +253,13 @@ impl Panel<'_> {
             let start =
                 column.saturating_sub(width(text) / 2).min(room.right().saturating_sub(width(text))).max(room.x);
             self.cells.put(column, row, tick, Some(Color::GREY));
-            if start < end {
-                self.cells.print(start, number_row, text, axes.x.color, false, 1);
+            // In the row of the line, a blank on either side keeps the line from reading as a minus sign.
+            if start < end && self.cells.print(start, number_row, text, axes.x.color, false, 1) && !is_roomy {
+                for column in
+                    [start.saturating_sub(1), start + width(text)].into_iter().filter(|&column| column >= plot.x)
+                {
+                    self.cells.put(column, row, ' ', None);
+                }
             }
             for (share, _) in left.marks.iter().filter(|_| axes.x.grid || axes.y.grid) {
                 self.cells.put_grid_dot(column, (frame.area.at(0.0, *share)[1] / 4.0) as u16);

@@ -62,7 +62,7 @@ const COMMON: &[Property<Series>] = properties! { |series, value|
     "MarkerIndices" => (series.marked),
     "FaceColor" => {
         series.style.face.value();
-        if !is_word(value, "auto") { series.style.face = Setting::parse(value)? }
+        if !is_word(value, "auto") { set_face(series, Setting::parse(value)?) }
     },
     "FaceAlpha" => { series.style.alpha.into(); if value.text().is_none() { series.style.alpha = Setting::parse(value)? } },
     "XData" => { gridded(series, &series.x); set_x(series, value)? },
@@ -211,6 +211,16 @@ fn gridded(series: &Series, data: &Data) -> Value {
         _ => 1,
     };
     Value::matrix(rows, data.len() / rows.max(1), data.to_vec())
+}
+
+/// Bars that turn to colours of their own start from the one they had.
+fn set_face(series: &mut Series, face: Paint) {
+    if let (Shape::Bars(_), Colors::None, Paint::Solid(color), Paint::Flat) =
+        (&series.shape, &series.colors, series.style.face, face)
+    {
+        series.colors = Colors::Direct(Arc::new(vec![color; series.y.len()]));
+    }
+    series.style.face = face;
 }
 
 fn set_x(series: &mut Series, value: &Value) -> Result<()> {

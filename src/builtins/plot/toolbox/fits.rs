@@ -18,6 +18,12 @@ builtins! {
     /// Test: R=1
     "h = plotregression(T, Y)" | "h = plotregression(T, Y, name, ...)" => |call| with(call, plotregression);
 
+    /// Draws outputs Y against targets T, and gives the slope, intercept and correlation of the fitted line for each row.
+    ///
+    /// >> [m, b, r] = postreg([3 5 7], [1 2 3]); disp([m b r])
+    ///      2     1     1
+    "[m, b, r] = postreg(Y, T, ...)" => |call| with(call, postreg);
+
     /// Draws a histogram of errors in 20 bins, or in as many as 'bins' says. Named sets are stacked.
     ///
     /// >> ploterrhist([0 1 1 2], 'bins', 2); disp(get(findobj(gca, 'Type', 'bar'), 'YData'))
@@ -50,24 +56,41 @@ fn plotregression(plot: &mut Plot) -> Result<Value> {
     take_over(plot, "Regression");
     let side = if sets.len() > 1 { 760.0 } else { 500.0 };
     plot.figure().position[2..].copy_from_slice(&[side, if sets.len() == 2 { 420.0 } else { side }]);
-    for (index, Set { data: [targets, outputs], name }) in sets.iter().enumerate() {
-        let fit = analysis::regression(targets.iter().copied().zip(outputs.iter().copied()));
-        let ends = range(&[targets.data(), outputs.data()].concat()).unwrap_or([0.0, 1.0]);
-        let axes = panel(plot, index, sets.len());
-        let title = format!("{name}{}R={}", if name.is_empty() { "" } else { ": " }, short(fit.correlation, 5));
-        entitle(axes, title, "Target", format!("Output ~= {}*Target + {}", short(fit.slope, 2), short(fit.offset, 2)));
-        (axes.aspect, axes.x.limits, axes.y.limits) = (Aspect::Square, ends.map(Some), ends.map(Some));
-        axes.legend = Some(Legend { location: Location::Inside(-1, 1), ..Legend::default() });
-        plot.decorate(
-            Series::markers(targets.to_vec(), outputs.to_vec(), Marker::Circle).colored(Color::BLACK).named("Data"),
-        );
-        let line = Series::line(ends.to_vec(), ends.map(|target| fit.slope * target + fit.offset).to_vec());
-        plot.decorate(line.colored(SET_COLORS[index % 4]).with_width(2.0).named("Fit"));
-        plot.decorate(
-            Series::line(ends.to_vec(), ends.to_vec()).colored(Color::BLACK).dashed(Dash::Dotted).named("Y = T"),
-        );
+    for (index, set) in sets.iter().enumerate() {
+        panel(plot, index, sets.len());
+        draw_regression(plot, set, SET_COLORS[index % 4]);
     }
     figure_handle(plot)
+}
+
+fn draw_regression(plot: &mut Plot, Set { data: [targets, outputs], name }: &Set<2>, color: Color) {
+    let fit = analysis::regression(targets.iter().copied().zip(outputs.iter().copied()));
+    let ends = range(&[targets.data(), outputs.data()].concat()).unwrap_or([0.0, 1.0]);
+    let axes = plot.axes();
+    let title = format!("{name}{}R={}", if name.is_empty() { "" } else { ": " }, short(fit.correlation, 5));
+    entitle(axes, title, "Target", format!("Output ~= {}*Target + {}", short(fit.slope, 2), short(fit.offset, 2)));
+    (axes.aspect, axes.x.limits, axes.y.limits) = (Aspect::Square, ends.map(Some), ends.map(Some));
+    axes.legend = Some(Legend { location: Location::Inside(-1, 1), ..Legend::default() });
+    plot.decorate(
+        Series::markers(targets.to_vec(), outputs.to_vec(), Marker::Circle).colored(Color::BLACK).named("Data"),
+    );
+    let line = Series::line(ends.to_vec(), ends.map(|target| fit.slope * target + fit.offset).to_vec());
+    plot.decorate(line.colored(color).with_width(2.0).named("Fit"));
+    plot.decorate(Series::line(ends.to_vec(), ends.to_vec()).colored(Color::BLACK).dashed(Dash::Dotted).named("Y = T"));
+}
+
+fn postreg(plot: &mut Plot) -> Result<Value> {
+    let is_drawn = !plot.take_flag("hide");
+    plot.args.truncate(2);
+    plot.args.reverse();
+    let set = read_sets::<2>(plot, 0)?.remove(0);
+    if is_drawn {
+        plot.begin();
+        draw_regression(plot, &set, Color::BLUE);
+    }
+    let arguments = set.data.iter().map(|matrix| matrix.clone().into()).collect();
+    let Value::List(results) = plot.interp.call_builtin("regression", arguments, 3)? else { return Ok(Value::Unset) };
+    Ok(Value::list([1, 2, 0].map(|at| results[at].clone()).to_vec()))
 }
 
 fn ploterrhist(plot: &mut Plot) -> Result<Value> {

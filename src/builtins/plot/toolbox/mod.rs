@@ -28,6 +28,15 @@ fn take_over(plot: &mut Plot, name: &str) {
     figure.name = name.into();
 }
 
+/// Aims at the one axes of a new window, which later plots do not go to.
+fn open_aside(plot: &mut Plot, name: &str) {
+    let figures = plot.figures();
+    let number = figures.open_aside();
+    figures.edit(number).name = name.into();
+    let axes = figures.add_axes(number, Placement::default());
+    plot.aim(axes);
+}
+
 /// The figure's handle, if it was asked for.
 fn figure_handle(plot: &mut Plot) -> Result<Value> {
     let number = plot.figure().number;

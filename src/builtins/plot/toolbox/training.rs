@@ -2,8 +2,9 @@
 
 use super::super::bars::add_bars;
 use super::super::context::{Plot, counting, row_of, with};
-use super::{SET_COLORS, entitle, figure_handle, panel, samples, short, take_over};
+use super::{SET_COLORS, entitle, figure_handle, open_aside, panel, samples, short, take_over};
 use crate::builtins;
+use crate::builtins::toolbox::LastTraining;
 use crate::diag::Result;
 use crate::figure::{Bars, Color, Dash, Data, Legend, Marker, Paint, Placement, Series};
 use crate::value::{Struct, Value};
@@ -32,6 +33,12 @@ builtins! {
     /// >> h = barerr([1 -2; 1 0]); disp(h.YData)
     ///      2     4
     "h = barerr(E)" => |call| with(call, barerr);
+
+    /// Draws the errors of the last training by epoch, and why it stopped, in a window of its own.
+    ///
+    /// >> net = train(newp([0 1], 1), [0 1], [0 1]); nntraintool; disp(get(findobj('Type', 'figure'), 'Name'))
+    /// Neural Network Training
+    "nntraintool" | "nntraintool close" => |call| with(call, nntraintool);
 }
 
 /// A field of a record, unless it is missing or holds no number.
@@ -61,8 +68,31 @@ fn plotperform(plot: &mut Plot) -> Result<Value> {
     let record = record.ok_or_else(|| plot.expected(0, "a training record, as in [net, tr] = train(...)"))?;
     let goal = plot.given(1).and_then(|goal| goal.scalar().ok());
     take_over(plot, "Training Performance");
+    panel(plot, 0, 1);
     draw_performance(plot, &record, goal);
     figure_handle(plot)
+}
+
+fn nntraintool(plot: &mut Plot) -> Result<Value> {
+    const NAME: &str = "Neural Network Training";
+    let old = plot.interp.figures.iter().find(|figure| figure.name == NAME).map(|figure| figure.number);
+    if let Some(old) = old {
+        plot.figures().close(old);
+    }
+    let is_wanted = plot.is_empty();
+    let Some(last) = plot.interp.state::<LastTraining>().0.clone().filter(|_| is_wanted) else {
+        return Ok(Value::Unset);
+    };
+    let mut record = Struct::default();
+    for (name, values) in [("perf", last.perf), ("vperf", last.vperf), ("tperf", last.tperf)] {
+        record.set(name, Value::row(values));
+    }
+    record.set("best_epoch", last.best_epoch.into());
+    open_aside(plot, NAME);
+    draw_performance(plot, &record, Some(last.goal));
+    plot.figure().heading =
+        last.stop.map_or(last.function.into(), |stop| format!("{}: {}", last.function, stop.message())).into();
+    Ok(Value::Unset)
 }
 
 fn draw_performance(plot: &mut Plot, record: &Struct, goal: Option<f64>) {
@@ -78,7 +108,8 @@ fn draw_performance(plot: &mut Plot, record: &Struct, goal: Option<f64>) {
         "" => "Performance",
         other => other,
     };
-    let axes = panel(plot, 0, 1);
+    let axes = plot.axes();
+    axes.boxed = true;
     entitle(axes, "", format!("{last} Epochs"), long_name);
     axes.y.log = curves.iter().flatten().flatten().any(|&error| error > 0.0);
     (axes.x.tight, axes.legend) = (true, Some(Legend::default()));
