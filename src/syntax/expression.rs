@@ -189,6 +189,14 @@ impl<'a> Builder<'a> {
                     let next = Vec::with_capacity(row.len());
                     rows.push(std::mem::replace(&mut row, next));
                 }
+                Rule::plain_run => {
+                    let mut start = item.as_span().start();
+                    for digits in item.as_str().split([' ', ',', '\t']) {
+                        let span = Span::new(start, start + digits.len());
+                        row.extend((!digits.is_empty()).then(|| Expr { kind: ExprKind::Number(number(digits)), span }));
+                        start += digits.len() + 1;
+                    }
+                }
                 _ => row.push(self.expression(item)?),
             }
         }

@@ -5,4 +5,5 @@ mod figures;
 mod files;
 mod help_examples;
 mod layers;
+mod mutations;
 mod support;

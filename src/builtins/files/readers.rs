@@ -10,6 +10,7 @@ use crate::io::workbook::{self, Region, Workbook};
 use crate::io::{self, mat};
 use crate::value::{Array, Class, Shape, Struct, Text, Value};
 use crate::{bail, builtins, error};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -222,23 +223,34 @@ impl Sheet {
     /// A block as a matrix. It warns when text that may have been meant as a number becomes NaN.
     pub fn numbers(&self, interp: &mut Interp, rows: Range<usize>, cols: Range<usize>) -> Result<Array<f64>> {
         let mut numbers = self.grid.numbers(rows.clone(), cols.clone(), f64::NAN)?;
-        let mut lost = None;
+        let (mut lost, mut holds_labels) = (None, FxHashMap::default());
         for (row, col, text) in self.grid.texts(rows.clone(), cols.clone()) {
+            let mut is_label = || {
+                !text.contains(char::is_numeric)
+                    && *holds_labels.entry(col).or_insert_with(|| self.is_text_column(rows.clone(), col))
+            };
             match parse_number(text.trim()).filter(|_| self.dialect.is_none()) {
                 Some(number) => numbers[row - rows.start + (col - cols.start) * rows.len()] = number,
-                None if lost.is_none() && text.contains(char::is_numeric) && !is_missing(text) => {
-                    lost = Some((row, text))
-                }
+                None if lost.is_none() && !is_missing(text) && !is_label() => lost = Some((row, text)),
                 None => {}
             }
         }
+        let name = self.path.file_name().unwrap_or_default().display();
         if let Some((row, text)) = lost {
-            let (name, line) = (self.path.file_name().unwrap_or_default().display(), self.grid.line(row));
-            let text = legacy::shortened(text);
+            let (text, line) = (legacy::shortened(text), self.grid.line(row));
             interp.warn(
                 "nnlab:notANumber",
                 &format!("`{text}` on line {line} of {name} is not a number, so it is read as NaN."),
             );
+        } else if cols == self.cols && numbers.iter().all(|number| number.is_nan()) {
+            interp.warn("nnlab:notANumber", &format!("No numbers were found in {name}."));
+        }
+        let has_number = |row: &usize| self.cols.clone().any(|col| self.grid.at(*row, col).number().is_some());
+        if let Some(row) =
+            rows.start.checked_sub(1).filter(|row| !self.is_placed && self.rows.contains(row)).filter(has_number)
+        {
+            let message = format!("line {} of {name} has numbers, but was taken as a heading.", self.grid.line(row));
+            interp.advise(&message, &message);
         }
         Ok(numbers)
     }
@@ -298,7 +310,14 @@ fn import_text(call: &mut Call, path: PathBuf) -> Result<Value> {
     let rows = first..grid.rows();
     let width = rows.clone().map(|row| grid.length(row)).max().unwrap_or(0);
     let delimiter = dialect.delimiter.as_ref().map(Delimiter::text).unwrap_or_default();
-    let sheet = Sheet { grid, rows: rows.clone(), cols: 0..width, is_placed: true, path, dialect: Some(dialect) };
+    let sheet = Sheet {
+        grid,
+        rows: 0..rows.end,
+        cols: 0..width,
+        is_placed: given_lines.is_some(),
+        path,
+        dialect: Some(dialect),
+    };
     let labels = (0..width).rfind(|&col| sheet.is_text_column(rows.clone(), col)).map_or(0, |last| last + 1);
     let filled_lines = || lines(&text).map(|(_, line)| line).filter(|line| !line.trim().is_empty());
     let value = if first == 0 && labels == 0 {

@@ -153,7 +153,9 @@ fn numbers(text: String) -> Result<Value> {
     // A comma separates numbers, unless semicolons or tabs do and the commas are plainly decimal marks.
     let has_decimal_commas = text.contains(',')
         && text.contains([';', '\t'])
-        && matches!(dialect.settle(&text), Ok((Delimiter::Byte(b';' | b'\t'), Notation::COMMA)));
+        && matches!(dialect.settle(&text), Ok((Delimiter::Byte(b';' | b'\t'), Notation::COMMA)))
+        && io::table::lines(&text)
+            .any(|(_, line)| line.trim_end_matches([';', '\t', ' ']).trim_start().contains([';', '\t']));
     if !has_decimal_commas {
         (dialect.delimiter, dialect.notation) = (Some(Delimiter::Loose), Some(Notation::PLAIN));
     }

@@ -117,13 +117,13 @@ fn num2str(call: &mut Call) -> Result<Value> {
         let parts = || numbers.iter().flat_map(|z| [z.re, z.im]);
         let largest = parts().filter(|x| x.is_finite()).fold(0.0, |largest: f64, x| largest.max(x.abs()));
         let before_point = largest.max(1.0).log10().floor() as usize + 1;
-        let sign = usize::from(parts().any(|x| x < 0.0));
+
         let (digits, width) = match digits(call, 1)? {
-            Some(digits) => (digits, digits + 7 + sign),
+            Some(digits) => (digits, digits + 7),
             None if parts().all(|x| x.fract() == 0.0 || !x.is_finite()) && largest < 1e16 => {
                 (16, before_point.max(if parts().all(f64::is_finite) { 1 } else { 3 }) + 2)
             }
-            None => ((before_point + 4).min(16), (before_point + 4).min(16) + 7 + sign),
+            None => ((before_point + 4).min(16), (before_point + 4).min(16) + 7),
         };
         let item = |z: &Complex64| match value {
             Value::Complex(_) => right_aligned(&complex_text(*z, digits), 2 * width + 1),
@@ -147,6 +147,7 @@ fn mat2str(call: &mut Call) -> Result<Value> {
         _ => call.real(0)?.map(|&number| general(number, digits)),
     };
     let text = match items.data() {
+        [] if value.is_null() => "[]".into(),
         [] if value.is_logical() => format!("false({rows},{cols})"),
         [] => format!("zeros({rows},{cols})"),
         [one] => one.clone(),

@@ -208,7 +208,7 @@ impl Grid {
         let lower = sample.end / 2..sample.end;
         let count = |col, test: fn(Entry) -> bool| lower.clone().filter(|&row| test(self.at(row, col))).count();
         let numeric: Vec<usize> = (0..self.cols.min(10_000))
-            .filter(|&col| count(col, |entry| entry.number().is_some()) > count(col, |entry| entry.is_word()))
+            .filter(|&col| count(col, |entry| entry.number().is_some()) >= count(col, |entry| entry.is_word()).max(1))
             .collect();
         let width = lower.clone().map(|row| self.length(row)).max().unwrap_or(0);
         let mut first = 0;
@@ -218,7 +218,13 @@ impl Grid {
             let (words, numbers) = (tally(|entry| entry.is_word()), tally(|entry| entry.number().is_some()));
             let is_full = self.length(row) == width;
             let is_title = numbers == 0 && !is_full && (0..self.length(row)).any(|col| self.at(row, col).is_word());
-            if is_title || (words > 0 && !(has_heading && is_full && numbers >= words)) {
+            // Years or numbers may head the columns after a first one that is named.
+            let is_data = is_full
+                && numbers >= words
+                && (has_heading || !self.at(row, numeric.first().copied().unwrap_or(0)).is_word());
+            let is_units =
+                has_heading && !numeric.is_empty() && tally(|entry| matches!(entry, Entry::Text(_))) == numeric.len();
+            if is_title || is_units || (words > 0 && !is_data) {
                 (first, has_heading) = (row + 1, is_full && numbers == 0);
             } else if is_full || (has_heading && numbers > 0) {
                 break;

@@ -40,13 +40,18 @@ impl Notation {
     }
 }
 
-/// A whole field as a number, with Inf and NaN in any letter case, Fortran's `1D3` and the typeset minus.
+/// A whole field as a number, with Inf and NaN in any letter case, Fortran's `1D3`, full-width digits and the typeset minus.
 #[inline]
 pub fn parse_number(field: &str) -> Option<f64> {
+    let plain = |c| match c {
+        'd' | 'D' => 'e',
+        '−' => '-',
+        '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - 0xfee0) as u8),
+        _ => c,
+    };
     fast_float2::parse(field).ok().or_else(|| {
-        let is_near =
-            field.starts_with(|c: char| c.is_ascii_digit() || "+-.−".contains(c)) && field.contains(['d', 'D', '−']);
-        is_near.then(|| fast_float2::parse(field.replace(['d', 'D'], "e").replace('−', "-")).ok()).flatten()
+        let is_near = field.chars().all(|c| matches!(plain(c), '0'..='9' | '.' | '+' | '-' | 'e' | 'E'));
+        is_near.then(|| fast_float2::parse(field.chars().map(plain).collect::<String>()).ok()).flatten()
     })
 }
 
