@@ -20,6 +20,9 @@ pub mod builtins;
 
 pub mod engine;
 
+pub mod course;
+
 pub mod repl;
+pub mod workbench;
 
 pub mod cli;

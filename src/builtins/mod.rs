@@ -7,6 +7,7 @@ mod math;
 pub mod plot;
 mod statistics;
 mod tables;
+pub mod teaching;
 mod text;
 
 pub mod toolbox;
@@ -23,6 +24,7 @@ pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
         ("Arrays", arrays::FILES),
         ("Mathematics", math::FILES),
         ("Statistics", statistics::FILES),
+        ("Teaching", teaching::FILES),
         ("Text", text::FILES),
         ("Files", files::FILES),
         ("Tables", tables::FILES),

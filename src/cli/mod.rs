@@ -1,46 +1,131 @@
 //! The command line.
 
-use crate::engine;
+mod script;
+
+use crate::course::{self, Lang};
+use crate::diag::{self, Result};
 use crate::figure::Look;
-use crate::repl::{Settings, Terminal};
-use clap::{Parser, Subcommand};
+use crate::repl::{self, Settings};
+use crate::workbench::{self, Opening};
+use crate::{builtins, engine};
+use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use script::Script;
+use std::io::{IsTerminal, Write, stdin, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Runs MATLAB-style neural-network scripts, and teaches what they do.
+///
+/// With no arguments it opens the workbench, or runs the statements that are piped in.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A script to run
+    #[arg(value_name = "FILE.m", value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
     /// Run these statements and exit
-    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "file")]
     eval: Option<String>,
+    /// Write every figure of a script run to this folder, as PNG and SVG
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    figures: Option<PathBuf>,
     /// Make every `pause` return at once
     #[arg(long, global = true)]
     no_pause: bool,
     /// Draw with ASCII characters only
     #[arg(long, global = true)]
     ascii: bool,
+    /// The language of lessons and labels [default: from the locale]
+    #[arg(long, global = true)]
+    lang: Option<Lang>,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a script
-    Run { file: PathBuf },
+    /// Run a script; the status is 1 after an error
+    Run {
+        #[arg(value_name = "FILE.m", value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+    },
+    /// Open the plain prompt
+    Repl,
+    /// Step through a script in the workbench
+    Step {
+        #[arg(value_name = "FILE.m", value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+    },
+    /// Follow the course
+    Learn {
+        /// A lesson's name or number, or a lesson file of your own
+        lesson: Option<String>,
+        /// Print one line for each lesson
+        #[arg(long, conflicts_with = "lesson")]
+        list: bool,
+        /// Use the plain prompt, which suits screen readers
+        #[arg(long)]
+        plain: bool,
+    },
+    /// Report syntax errors and missing functions, without running anything
+    Check {
+        #[arg(value_name = "FILE.m", required = true, value_hint = ValueHint::FilePath)]
+        files: Vec<PathBuf>,
+    },
+    /// Print the reference of all functions, as Markdown
+    Reference,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let look =
-        Look { ascii: arguments.ascii, color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
-    let settings = Settings { look, no_pause: arguments.no_pause };
-    ExitCode::from(engine::run_on_thread(move || {
-        let mut interp = Terminal::start(settings);
-        let outcome = match arguments.command {
-            Some(Command::Run { file }) => engine::attempt(&mut interp, |interp| interp.run_file(&file)),
-            None => engine::run(&mut interp, &arguments.eval.unwrap_or_default()),
-        };
-        Terminal::finish(&mut interp, outcome)
+    ExitCode::from(engine::run_on_thread(|| {
+        dispatch(arguments).unwrap_or_else(|error| {
+            let _ = std::io::stderr().write_all(diag::render(&error).as_bytes());
+            1
+        })
     }))
+}
+
+fn dispatch(arguments: Arguments) -> Result<u8> {
+    let Arguments { command, file, eval, figures, no_pause, ascii, lang } = arguments;
+    let look = Look { ascii, color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
+    let (settings, is_screen) =
+        (Settings { look, no_pause, is_prompt: true }, stdin().is_terminal() && stdout().is_terminal());
+    let lang = || lang.unwrap_or_else(Lang::of_locale);
+    let open =
+        |opening| workbench::run(opening, workbench::Settings { look, no_pause, lang: lang(), is_private: false });
+    let script = match (command, file.map(Script::File).or(eval.map(Script::Code))) {
+        (Some(_), Some(_)) => crate::bail!("give either a command, or a script or -e, but not both"),
+        (Some(Command::Run { file }), None) => Script::File(file),
+        (None, Some(script)) => script,
+        _ if figures.is_some() => crate::bail!("--figures goes with running a script or -e; elsewhere use saveas"),
+        (None, None) if is_screen => return open(Opening::Prompt),
+        (None | Some(Command::Repl), None) => return Ok(repl::prompt(settings)),
+        (Some(Command::Step { file }), None) if is_screen => return open(Opening::Script(file)),
+        (Some(Command::Step { .. }), None) => crate::bail!("`nnlab step` needs a terminal; `nnlab run` does not"),
+        (Some(Command::Learn { list: true, .. }), None) => return print(&(course::listing(lang()).join("\n") + "\n")),
+        (Some(Command::Learn { lesson: None, plain: false, .. }), None) if is_screen => return open(Opening::Course),
+        (Some(Command::Learn { lesson, plain, .. }), None) => {
+            let lesson = course::find(&lesson.unwrap_or_else(|| (course::first_unfinished() + 1).to_string()))?;
+            return if is_screen && !plain {
+                open(Opening::Lesson(Box::new(lesson)))
+            } else {
+                Ok(repl::learn(lesson, lang(), settings))
+            };
+        }
+        (Some(Command::Check { files }), None) => return Ok(script::check(&files, settings)),
+        (Some(Command::Reference), None) => return print(&builtins::reference(&builtins::LIBRARY)),
+        (Some(Command::Completions { shell }), None) => {
+            let mut text = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "nnlab", &mut text);
+            return print(&String::from_utf8_lossy(&text));
+        }
+    };
+    Ok(script.run(figures, Settings { is_prompt: false, ..settings }))
+}
+
+fn print(text: &str) -> Result<u8> {
+    Ok(stdout().write_all(text.as_bytes()).is_err().into())
 }

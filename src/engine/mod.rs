@@ -1,8 +1,16 @@
 //! The one door for front ends: starts an interpreter, runs code in it, and answers questions about it.
 
 mod capture;
+mod check;
+mod complete;
+mod history;
+pub mod inspect;
+pub mod watch;
 
 pub use capture::{Captured, Transcript, capture};
+pub use check::check;
+pub use complete::Vocabulary;
+pub use history::{data_file, load_history, remember};
 
 use crate::builtins::LIBRARY;
 use crate::diag::{Result, Source};

@@ -66,7 +66,7 @@ impl Figure {
 }
 
 /// Every open figure. Whatever hands out `&mut` access also notes the figure as changed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Figures {
     open: BTreeMap<u32, Figure>,
     /// The numbers of the figures that have been current, with the present one last.
@@ -76,7 +76,7 @@ pub struct Figures {
     closed: Option<Vec<Figure>>,
     last_id: u32,
     /// What scripts have attached to objects, by name, and how many objects there were at the last sweep.
-    notes: FxHashMap<Handle, BTreeMap<String, Box<dyn Any>>>,
+    notes: FxHashMap<Handle, BTreeMap<String, std::rc::Rc<dyn Any>>>,
     notes_kept: usize,
 }
 
@@ -250,7 +250,7 @@ impl Figures {
             notes.retain(|&handle, _| self.exists(handle));
             (self.notes_kept, self.notes) = (notes.len(), notes);
         }
-        self.notes.entry(handle).or_default().insert(name.into(), Box::new(note));
+        self.notes.entry(handle).or_default().insert(name.into(), std::rc::Rc::new(note));
     }
 
     pub fn attached<T: Any>(&self, handle: Handle, name: &str) -> Option<&T> {

@@ -156,8 +156,12 @@ pub enum Op {
     Jump {
         to: Label,
     },
-    /// A jump backwards.
+    /// Starts a `while` loop.
+    While {
+        counter: u16,
+    },
     Repeat {
+        counter: u16,
         to: Label,
     },
     JumpUnless {

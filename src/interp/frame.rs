@@ -6,10 +6,11 @@
 use super::Interp;
 use super::code::{Code, Op, Reg, Step};
 use super::compile;
+use super::counter::Counter;
 use crate::diag::{Place, Result, Source};
 use crate::error;
 use crate::syntax::ast::Program;
-use crate::value::{Range, Text, Value};
+use crate::value::{Text, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -30,30 +31,6 @@ pub struct Frame {
     pub outputs: usize,
     /// The global and persistent variables that this workspace holds, each with its holder before.
     borrowed: Vec<(SharedName, Option<usize>)>,
-}
-
-/// The state of a `for` loop.
-#[derive(Clone, Copy, Default)]
-pub struct Counter {
-    start: f64,
-    step: f64,
-    passes: f64,
-    count: f64,
-}
-
-impl Counter {
-    /// For a loop that is in its first pass.
-    #[inline(always)]
-    pub fn over(range: Range) -> Self {
-        Self { start: range.start, step: range.step, passes: 1.0, count: range.count }
-    }
-
-    #[inline(always)]
-    pub fn advance(&mut self) -> Option<f64> {
-        let passes = self.passes;
-        self.passes += 1.0;
-        (passes < self.count).then_some(self.start + passes * self.step)
-    }
 }
 
 /// The function that a persistent variable belongs to, or none for a global, and the name.

@@ -3,6 +3,9 @@
 use super::Interp;
 use crate::diag::{Error, Place, Result};
 use crate::figure::Figures;
+use crate::nn::{Flow, Progress};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 /// The terminal, the workbench and the tests are each a host.
 pub trait Host {
@@ -18,6 +21,11 @@ pub trait Host {
     /// Waits for some seconds, or for a key.
     fn pause(&mut self, seconds: Option<f64>) -> Result<()>;
 
+    /// Called at every epoch, so it must be quick.
+    fn training(&mut self, _progress: &Progress) -> Flow {
+        Flow::Continue
+    }
+
     /// `clc`.
     fn clear_screen(&mut self) {}
 
@@ -29,12 +37,28 @@ pub trait Host {
 
 /// Watches a run from inside, with access to its variables.
 pub trait Monitor {
-    /// Called at the end of a loop's pass. Returns how many passes to leave before the next call.
-    fn looped(&self, interp: &mut Interp) -> Result<u32>;
+    /// Called every few hundred passes of any loops, or oftener.
+    fn poll(&self, interp: &mut Interp);
+
+    /// Called after the first pass of a frame's outermost loop. Returns the pass after which to call again.
+    fn looped(&self, interp: &mut Interp, pass: f64) -> f64;
 
     /// Called before each statement of a stepped run.
     fn statement(&self, interp: &mut Interp, place: Place) -> Result<()>;
 
     /// Called in a stepped run when an error that nothing will catch happens, while its frame still stands.
     fn failed(&self, interp: &mut Interp, error: &Error);
+}
+
+/// Waits, for a host's `pause`, until the time is up or the flag is raised.
+pub fn sleep(seconds: f64, interrupt: &AtomicBool) -> Result<()> {
+    let start = Instant::now();
+    while !interrupt.load(Ordering::Relaxed) {
+        let left = seconds - start.elapsed().as_secs_f64();
+        if left.is_nan() || left <= 0.0 {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_secs_f64(left.min(0.02)));
+    }
+    Err(Error::interrupt())
 }

@@ -1,7 +1,7 @@
 //! The machine: each instruction in its general form, and the loop that handles errors.
 
 use super::code::{Code, Label, Op, Reg};
-use super::frame::Counter;
+use super::counter::Counter;
 use super::{Exception, Interp, fast};
 use crate::diag::{Error, Result};
 use crate::syntax::ast::BinaryOp;
@@ -25,7 +25,7 @@ impl Interp {
         let outcome = loop {
             let frame = self.frames.last_mut().expect("the frame of this code");
             if self.use_fast_paths {
-                pc = fast::run(code, &mut frame.regs, &mut frame.counters, pc, &mut self.fuel);
+                pc = fast::run(code, &mut frame.regs, &mut frame.counters, pc, &mut self.fuel, self.monitor.is_some());
             }
             frame.pc = pc;
             pc = match code.ops[pc] {
@@ -162,7 +162,11 @@ impl Interp {
     fn step_with_jump(&mut self, code: &Code, op: Op) -> Result<Option<Label>> {
         let (taken, to) = match op {
             Op::Jump { to } => (true, to),
-            Op::Repeat { to } => self.burn_fuel().map(|()| (true, to))?,
+            Op::While { counter } => {
+                self.start_loop(counter, Range::new(1.0, 1.0, f64::INFINITY));
+                return Ok(None);
+            }
+            Op::Repeat { counter, to } => (self.next_pass(counter)?.is_some(), to),
             Op::JumpUnless { test, to } => (!self.fetch(code, test)?.is_true()?, to),
             Op::JumpUnlessCompare { op, a, b, to } => (!self.binary(code, op, a, b)?.is_true()?, to),
             Op::JumpUnlessCase { subject, case, to } => {
@@ -180,24 +184,22 @@ impl Interp {
             }
             Op::ForRange { counter, variable, start, step, stop, to } => {
                 let range = range_of(&self.fetch(code, start)?, &self.fetch(code, step)?, &self.fetch(code, stop)?)?;
-                self.frame_mut().counters[counter as usize] = Counter::over(range);
+                self.start_loop(counter, range);
                 *self.reg(variable) = if range.count > 0.0 { range.start.into() } else { Value::empty() };
                 (range.count == 0.0, to)
             }
             Op::NextInRange { counter, variable, body } => {
-                self.burn_fuel()?;
-                let next = self.frame_mut().counters[counter as usize].advance();
+                let next = self.next_pass(counter)?;
                 (next.map(|next| *self.reg(variable) = next.into()).is_some(), body)
             }
             Op::ForColumns { counter, variable, values, to } => {
                 let count = if self.reg(values).is_empty() { 0 } else { self.reg(values).cols() };
-                self.frame_mut().counters[counter as usize] = Counter::over(Range::new(1.0, 1.0, count as f64));
+                self.start_loop(counter, Range::new(1.0, 1.0, count as f64));
                 *self.reg(variable) = if count > 0 { column(self.reg(values), 1.0)? } else { Value::empty() };
                 (count == 0, to)
             }
             Op::NextColumn { counter, variable, values, body } => {
-                self.burn_fuel()?;
-                let Some(next) = self.frame_mut().counters[counter as usize].advance() else { return Ok(None) };
+                let Some(next) = self.next_pass(counter)? else { return Ok(None) };
                 *self.reg(variable) = column(self.reg(values), next)?;
                 (true, body)
             }
@@ -213,18 +215,26 @@ impl Interp {
         result
     }
 
-    fn burn_fuel(&mut self) -> Result<()> {
-        self.fuel = match (self.fuel, self.monitor()) {
-            (0, Some(monitor)) => monitor.looped(self)?,
-            (0, None) => FUEL,
-            (fuel, _) => fuel - 1,
-        };
-        Ok(())
+    fn start_loop(&mut self, counter: u16, range: Range) {
+        self.frame_mut().counters[counter as usize] = Counter::over(range, self.monitor.is_some() && counter == 0);
     }
 
-    /// Makes the next pass of any loop report to the monitor.
-    pub fn wake_monitor(&mut self) {
-        self.fuel = 0;
+    /// The value for a loop's next pass, if it has one.
+    fn next_pass(&mut self, counter: u16) -> Result<Option<f64>> {
+        let mut state = self.frame().counters[counter as usize];
+        if state.is_done() {
+            return Ok(None);
+        }
+        self.fuel = self.fuel.checked_sub(1).unwrap_or(FUEL);
+        if let Some(monitor) = self.monitor() {
+            if !state.runs_on() {
+                state.report_after(monitor.looped(self, state.passes));
+            }
+            monitor.poll(self);
+        }
+        let next = state.advance();
+        self.frame_mut().counters[counter as usize] = state;
+        Ok(Some(next))
     }
 
     fn before_statement(&mut self) -> Result<()> {

@@ -1,27 +1,31 @@
 //! The host for a script that is run from a shell, and for the prompt.
 
 use super::output;
+use super::progress::TrainingBar;
 use crate::diag::{self, Error, Kind, Result};
 use crate::figure::{self, Figures, Look};
-use crate::interp::{Host, Interp};
+use crate::interp::{Host, Interp, sleep};
+use crate::nn::{Flow, Progress};
 use crate::{engine, syntax};
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::terminal;
 use std::io::{BufRead, IsTerminal, Write, stderr, stdin, stdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
 /// What the command line chose.
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub look: Look,
     pub no_pause: bool,
+    /// `clc` clears the screen only at the prompt; a script run from a shell leaves the shell's text alone.
+    pub is_prompt: bool,
 }
 
 pub struct Terminal {
     settings: Settings,
     is_screen: bool,
+    bar: Option<TrainingBar>,
     interrupt: Arc<AtomicBool>,
 }
 
@@ -29,8 +33,9 @@ impl Terminal {
     /// An interpreter on this terminal, which Ctrl-C interrupts.
     pub fn start(settings: Settings) -> Interp {
         let interrupt = Arc::new(AtomicBool::new(false));
-        let mut interp =
-            engine::start(Self { settings, is_screen: stdout().is_terminal(), interrupt: interrupt.clone() });
+        let (is_screen, bar) =
+            (stdout().is_terminal(), stderr().is_terminal().then(|| TrainingBar::new(settings.look)));
+        let mut interp = engine::start(Self { settings, is_screen, bar, interrupt: interrupt.clone() });
         interp.interrupt = interrupt.clone();
         // A second Ctrl-C ends a computation that does not look at the flag.
         let _ = ctrlc::set_handler(move || {
@@ -52,18 +57,6 @@ impl Terminal {
                 1
             }
         }
-    }
-
-    fn sleep(&self, seconds: f64) -> Result<()> {
-        let start = Instant::now();
-        while !self.interrupt.load(Ordering::Relaxed) {
-            let left = seconds - start.elapsed().as_secs_f64();
-            if left.is_nan() || left <= 0.0 {
-                return Ok(());
-            }
-            std::thread::sleep(Duration::from_secs_f64(left.min(0.02)));
-        }
-        Err(Error::interrupt())
     }
 
     fn wait_for_key(&mut self) -> Result<()> {
@@ -105,6 +98,7 @@ impl Host for Terminal {
     }
 
     fn note(&mut self, text: &str) {
+        self.bar.iter_mut().for_each(TrainingBar::clear);
         let _ = output::flush();
         let _ = stderr().write_all(diag::printable(text).as_bytes());
     }
@@ -126,9 +120,26 @@ impl Host for Terminal {
     fn pause(&mut self, seconds: Option<f64>) -> Result<()> {
         match seconds {
             _ if self.settings.no_pause => Ok(()),
-            Some(seconds) => self.sleep(seconds),
+            Some(seconds) => sleep(seconds, &self.interrupt),
             None if stdin().is_terminal() => self.wait_for_key(),
             None => Ok(()),
+        }
+    }
+
+    fn training(&mut self, progress: &Progress) -> Flow {
+        if let Some(bar) = &mut self.bar {
+            bar.show(progress.record);
+        }
+        Flow::Continue
+    }
+
+    fn clear_screen(&mut self) {
+        if self.is_screen && self.settings.is_prompt && output::flush().is_ok() {
+            let _ = crossterm::execute!(
+                stdout(),
+                terminal::Clear(terminal::ClearType::All),
+                crossterm::cursor::MoveTo(0, 0)
+            );
         }
     }
 

@@ -1,6 +1,7 @@
 //! The integration tests, as one binary so that they link once.
 
 mod cases;
+mod course;
 mod figures;
 mod files;
 mod help_examples;

@@ -139,8 +139,8 @@ pub fn layer_sizes(network: &Network) -> Vec<usize> {
 }
 
 /// The one way by which training, adapting and growing reach the user.
-pub fn observe(interp: &mut Interp, _progress: &Progress) -> Result<Flow> {
-    interp.check_interrupt().map(|()| Flow::Continue)
+pub fn observe(interp: &mut Interp, progress: &Progress) -> Result<Flow> {
+    interp.check_interrupt().map(|()| interp.host.training(progress))
 }
 
 /// Drops the options that only choose the hardware or how MATLAB saves memory.

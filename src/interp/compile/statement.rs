@@ -63,11 +63,12 @@ impl Compiler {
                 });
             }
             StatementKind::While { condition, body } => {
-                let top = self.here();
+                let counter = self.counter();
+                let top = self.emit(Op::While { counter }, span) + 1;
                 self.mark(span);
                 self.open_loop();
                 let leave = self.jump_unless(condition);
-                self.close_loop(body, leave, Op::Repeat { to: top }, span);
+                self.close_loop(body, leave, Op::Repeat { counter, to: top }, span);
             }
             StatementKind::For { variable, values, body } => self.for_loop(variable, values, body, span),
             StatementKind::Try { body, variable, handler } => {
@@ -199,8 +200,7 @@ impl Compiler {
         while let ExprKind::Paren(inner) = &values.kind {
             values = inner;
         }
-        let (variable, counter) = (self.variable(name), self.loops.len() as u16);
-        self.code.counters = self.code.counters.max(self.loops.len() + 1);
+        let (variable, counter) = (self.variable(name), self.counter());
         let (start, next) = if let ExprKind::Range { start, step, stop } = &values.kind {
             let [start, step, stop] = self.range_parts(start, step.as_deref(), stop);
             let body = self.here() + 1;
@@ -214,6 +214,12 @@ impl Compiler {
         let leave = self.emit(start, values.span);
         self.open_loop();
         self.close_loop(body, leave, next, span);
+    }
+
+    /// Loops at one depth share a counter; the outermost has number 0.
+    fn counter(&mut self) -> u16 {
+        self.code.counters = self.code.counters.max(self.loops.len() + 1);
+        self.loops.len() as u16
     }
 
     fn open_loop(&mut self) {

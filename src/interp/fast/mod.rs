@@ -6,7 +6,7 @@ mod arrays;
 mod paths;
 
 use super::code::{Code, Op, Reg};
-use super::frame::Counter;
+use super::counter::Counter;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::index::position;
 use crate::value::{Range, Value};
@@ -15,7 +15,14 @@ use std::rc::Rc;
 
 /// Runs from `pc`, and returns the position of the first instruction that needs the general code.
 /// Each jump backwards burns one unit of `fuel`, and needs the general code when there is none.
-pub fn run(code: &Code, regs: &mut [Value], counters: &mut [Counter], mut pc: usize, fuel: &mut u32) -> usize {
+pub fn run(
+    code: &Code,
+    regs: &mut [Value],
+    counters: &mut [Counter],
+    mut pc: usize,
+    fuel: &mut u32,
+    watched: bool,
+) -> usize {
     let ops = code.ops.as_slice();
     macro_rules! or_leave {
         ($attempt:expr) => {
@@ -130,21 +137,25 @@ pub fn run(code: &Code, regs: &mut [Value], counters: &mut [Counter], mut pc: us
                 }
             }
             Op::Truth { dst, src } => regs[dst as usize] = Value::Bool(or_leave!(truth(&regs[src as usize]))),
-            Op::Repeat { to } if *fuel > 0 => {
+            Op::While { counter } => counters[counter as usize] = Counter::endless(watched && counter == 0),
+            Op::Repeat { counter, to } if *fuel > 0 && counters[counter as usize].runs_on() => {
                 *fuel -= 1;
+                counters[counter as usize].advance();
                 jump!(to)
             }
             Op::ForRange { counter, variable, start, step, stop, .. } => {
                 let range = or_leave!(range(regs, start, step, stop).filter(|range| range.count > 0.0));
-                counters[counter as usize] = Counter::over(range);
+                counters[counter as usize] = Counter::over(range, watched && counter == 0);
                 set_number(&mut regs[variable as usize], range.start);
             }
-            Op::NextInRange { counter, variable, body } if *fuel > 0 => {
-                *fuel -= 1;
-                if let Some(next) = counters[counter as usize].advance() {
-                    set_number(&mut regs[variable as usize], next);
+            Op::NextInRange { counter, variable, body } => {
+                let counter = &mut counters[counter as usize];
+                if counter.runs_on() && *fuel > 0 {
+                    *fuel -= 1;
+                    set_number(&mut regs[variable as usize], counter.advance());
                     jump!(body)
                 }
+                or_leave!(counter.is_done().then_some(()));
             }
             _ => return pc,
         }

@@ -7,6 +7,7 @@ mod batch;
 mod plan;
 mod simulate;
 mod tape;
+mod trace;
 
 pub(super) use batch::{Batch, Batches, Grouping, Lane};
 pub(super) use plan::{Link, Plan};

@@ -1,0 +1,180 @@
+//! Recording training, by the toolbox or by a script's own loop, in bounded memory.
+
+use super::subject::{Guesser, Samples, Subject};
+use crate::interp::Interp;
+use crate::nn::{Network, Progress, Record, Stop};
+use crate::value::Value;
+use std::sync::Arc;
+
+/// When there are this many moments, every other one is dropped and the gap between them doubles.
+const MOST_MOMENTS: usize = 256;
+/// The weights that all the moments together may hold.
+const MOST_WEIGHTS: usize = 4_000_000;
+const CURVE_POINTS: usize = 1000;
+
+/// What scripts call their error, in order of preference.
+const ERRORS: &[&str] =
+    &["mse", "MSE", "sse", "SSE", "loss", "cost", "perf", "J", "errors", "err", "error", "Error", "total", "E", "e"];
+
+/// The network after some epoch, or some pass of a loop.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    pub step: usize,
+    pub network: Option<Arc<Network>>,
+    pub error: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    /// Tells one recording from the next.
+    pub number: usize,
+    /// The training function, or how the error of a loop was found.
+    pub title: String,
+    pub is_loop: bool,
+    pub moments: Vec<Moment>,
+    pub samples: Option<Arc<Samples>>,
+    /// The training, validation and test error by step.
+    pub curves: [Vec<[f64; 2]>; 3],
+    pub goal: f64,
+    pub best: Option<usize>,
+    pub stop: Option<Stop>,
+    pub is_running: bool,
+}
+
+#[derive(Default)]
+pub struct Recorder {
+    guesser: Guesser,
+    recording: Recording,
+    stride: usize,
+    /// The depth of calls at which a loop is being recorded.
+    loop_depth: Option<usize>,
+    /// Whether the toolbox has trained since a loop last reported.
+    has_trained: bool,
+}
+
+impl Recorder {
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    pub fn subject(&mut self, interp: &mut Interp) -> Option<Subject> {
+        self.guesser.guess(interp)
+    }
+
+    pub fn forget(&mut self) {
+        *self = Self {
+            recording: Recording { number: self.recording.number + 1, ..Recording::default() },
+            ..Self::default()
+        };
+    }
+
+    fn begin(&mut self, title: String, is_loop: bool) {
+        self.recording =
+            Recording { number: self.recording.number + 1, title, is_loop, is_running: true, ..Recording::default() };
+        self.stride = 1;
+    }
+
+    fn keep(&mut self, moment: Moment) {
+        let weights = moment.network.as_ref().map_or(0, |network| network.weight_count());
+        let moments = &mut self.recording.moments;
+        moments.push(moment);
+        if moments.len() > (MOST_WEIGHTS / (weights + 1)).clamp(4, MOST_MOMENTS) {
+            self.stride *= 2;
+            let (first, last) = (moments[0].step, moments[moments.len() - 1].step);
+            moments.retain(|moment| moment.step.is_multiple_of(self.stride) || [first, last].contains(&moment.step));
+        }
+    }
+
+    /// Takes note of an epoch. With `is_wanted`, brings the recording up to date for showing.
+    pub fn training(&mut self, progress: &Progress, is_wanted: bool) {
+        let (record, epoch) = (progress.record, progress.record.epoch());
+        let is_new = !self.recording.is_running || self.recording.is_loop || (epoch == 0 && record.stop.is_none());
+        if is_new {
+            self.begin(record.function.into(), false);
+            let samples = Arc::new(Samples::new(progress.inputs, progress.targets));
+            self.guesser.note_training(samples.clone());
+            (self.recording.samples, self.has_trained) = (Some(samples), true);
+        }
+        if epoch & (self.stride - 1) == 0 || is_wanted || record.stop.is_some() {
+            self.recording.moments.pop_if(|last| last.step == epoch || !last.step.is_multiple_of(self.stride));
+            let error = record.perf.last().copied().unwrap_or(f64::NAN);
+            self.keep(Moment { step: epoch, network: Some(progress.network().into()), error });
+        }
+        if is_wanted || record.stop.is_some() {
+            self.copy_curves(record);
+        }
+    }
+
+    fn copy_curves(&mut self, record: &Record) {
+        let curve = |errors: &Vec<f64>| {
+            let epochs = (0..errors.len()).step_by(errors.len() / CURVE_POINTS + 1).chain(errors.len().checked_sub(1));
+            epochs.filter(|&epoch| !errors[epoch].is_nan()).map(|epoch| [epoch as f64, errors[epoch]]).collect()
+        };
+        let recording = &mut self.recording;
+        recording.curves = [&record.perf, &record.vperf, &record.tperf].map(curve);
+        recording.best = Some(record.best_epoch).filter(|_| !recording.curves[1].is_empty());
+        (recording.goal, recording.stop, recording.is_running) = (record.goal, record.stop, record.stop.is_none());
+    }
+
+    /// Takes note of a pass of a script's own loop, and says after which pass to do so again.
+    pub fn looped(&mut self, interp: &mut Interp, pass: usize) -> Option<usize> {
+        let depth = interp.depth();
+        // Training within a loop says more than the loop does. After its first pass, it may have come before the loop.
+        if std::mem::take(&mut self.has_trained) {
+            return Some(2).filter(|_| pass == 1);
+        }
+        // A helper's loop inside the one that is being recorded is of no interest.
+        if self.loop_depth.is_some_and(|recorded| depth > recorded) {
+            return None;
+        }
+        if pass == 1 || !(self.recording.is_loop && self.recording.is_running) {
+            let (title, _) = own_error(interp, pass)?;
+            self.begin(title, true);
+            self.loop_depth = Some(depth);
+        }
+        self.note_pass(interp, pass);
+        Some((pass / self.stride + 1) * self.stride)
+    }
+
+    fn note_pass(&mut self, interp: &mut Interp, pass: usize) {
+        let Some((_, error)) = own_error(interp, pass) else { return };
+        let subject = self.guesser.chosen(interp).or_else(|| self.guesser.plain(interp));
+        let (network, samples) = subject.map(|subject| (subject.network, subject.samples)).unzip();
+        self.recording.samples = samples.flatten();
+        self.keep(Moment { step: pass, network, error });
+        self.recording.curves[0].clear();
+        self.recording.curves[0].extend(self.recording.moments.iter().map(|moment| [moment.step as f64, moment.error]));
+    }
+
+    /// Called when a typed statement or a script has ended, however it did.
+    pub fn finish(&mut self, interp: &mut Interp) {
+        if let Some(last) =
+            self.recording.moments.last().filter(|_| self.recording.is_loop && self.recording.is_running)
+        {
+            self.note_pass(interp, last.step + 1);
+        }
+        (self.recording.is_running, self.loop_depth, self.has_trained) = (false, None, false);
+    }
+}
+
+/// The error of a hand-written loop, with words for where it came from.
+fn own_error(interp: &Interp, pass: usize) -> Option<(String, f64)> {
+    ERRORS.iter().find_map(|&name| {
+        let is_signed = name.eq_ignore_ascii_case("e");
+        match interp.variable(name)? {
+            Value::Num(error) if is_signed => Some((format!("{name}^2"), error * error)),
+            Value::Num(error) => Some((name.into(), error.abs())),
+            // A history has an entry for each pass so far, or is filled in up to it.
+            Value::Real(history)
+                if history.shape().is_vector()
+                    && (!is_signed || (pass > 1 && history.len() == pass && name == "E")) =>
+            {
+                Some((name.into(), history.get(pass - 1).or(history.last())?.abs()))
+            }
+            Value::Real(errors) if !errors.is_empty() => {
+                Some((format!("mse({name})"), crate::numeric::vector::dot(errors, errors) / errors.len() as f64))
+            }
+            _ => None,
+        }
+    })
+}
