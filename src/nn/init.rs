@@ -195,8 +195,18 @@ impl Network {
             self.inputs.iter().zip(inputs).map(|(port, x)| port.lacks_data().then(|| x.borrowed())).collect();
         let targets: Vec<_> =
             self.outputs().zip(targets).map(|((_, port), t)| port.lacks_data().then(|| t.borrowed())).collect();
-        self.configure(&inputs, &targets, random)
+        let before = self.layers.clone();
+self.configure(&inputs, &targets, random)?;
+// A layer that already had weights, and whose surroundings are unchanged, keeps them.
+for (layer, old) in self.layers.iter_mut().zip(before) {
+    let refitted = |weight: &Weight| matches!(weight.source, Source::Input(input) if matches!(inputs.get(input), Some(Some(_))));
+    let unchanged = layer.weights.iter().zip(&old.weights).all(|(new, old)| new.values.shape() == old.values.shape() && !refitted(new));
+    if unchanged && old.weights.iter().flat_map(|weight| &weight.values).any(|&value| value != 0.0) {
+        layer.weights = old.weights;
     }
+}
+Ok(())
+}
 
     fn plan_starts(&mut self, inputs: &[Option<Series>], targets: &[Option<Series>]) -> Result<()> {
         let mut targets = targets.iter();

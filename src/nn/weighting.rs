@@ -58,12 +58,6 @@ impl Extent {
     /// Folds the differences between each neuron's weights and each sample into `z`.
     #[inline]
     fn fold_differences(self, w: &[f64], p: &[f64], z: &mut [f64], fold: impl Fn(f64, f64) -> f64) {
-        if self.lanes == 1 {
-            for (weights, p) in w.chunks_exact(self.neurons).zip(p) {
-                z.iter_mut().zip(weights).for_each(|(z, w)| *z = fold(*z, w - p));
-            }
-            return;
-        }
         for (neuron, z) in z.chunks_exact_mut(self.lanes).enumerate() {
             for (w, samples) in w[neuron..].iter().step_by(self.neurons).zip(p.chunks_exact(self.lanes)) {
                 z.iter_mut().zip(samples).for_each(|(z, p)| *z = fold(*z, w - p));
@@ -91,7 +85,10 @@ impl Weighting {
                 }
             }
             Self::Dist | Self::Negdist => {
-                extent.fold_differences(w, p, z, |sum, gap| sum + gap * gap);
+                match extent.lanes {
+ 1 => vector::add_squared_distances(z, w, p, 1),
+ lanes => z.chunks_exact_mut(lanes).enumerate().for_each(|(neuron, z)| vector::add_squared_distances(z, p, &w[neuron..], extent.neurons)),
+}
                 let sign = if self == Self::Dist { 1.0 } else { -1.0 };
                 z.iter_mut().for_each(|z| *z = 0.0 + sign * z.sqrt());
             }

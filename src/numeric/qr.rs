@@ -54,7 +54,9 @@ impl Reflections {
         let mut lengths: Vec<(f64, f64)> = packed.as_slice().chunks(rows.max(1)).map(length).map(|x| (x, x)).collect();
         for step in 0..rows.min(cols) {
             if pivoted {
-                let longest = (step..cols).fold(step, |best, j| if lengths[j].0 > lengths[best].0 { j } else { best });
+                // Lengths that differ only by rounding are a tie, which the first wins.
+let longer = |best: usize, j: usize| if lengths[j].0 > lengths[best].0 * (1.0 + 1e-14) { j } else { best };
+let longest = (step..cols).fold(step, longer);
                 packed.swap_columns(step, longest);
                 order.swap(step, longest);
                 lengths.swap(step, longest);

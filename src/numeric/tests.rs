@@ -15,7 +15,7 @@ fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
 
 proptest! {
     #[test]
-    fn products_agree_with_nalgebra(m in 0..9usize, k in 0..9usize, n in 0..9usize, flip_a: bool, flip_b: bool) {
+    fn products_agree_with_nalgebra(m in 0..35usize, k in 0..35usize, n in 0..9usize, flip_a: bool, flip_b: bool) {
         let (a, b) = (noise(m, k, 1), noise(k, n, 2));
         let (a_flipped, b_flipped) = (a.transpose(), b.transpose());
         let left = if flip_a { View::from(&a_flipped).t() } else { View::from(&a) };

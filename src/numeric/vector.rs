@@ -1,5 +1,6 @@
 //! Functions of whole slices, compiled for several instruction sets and chosen at run time.
 
+use super::View;
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
 
@@ -16,23 +17,41 @@ macro_rules! vectorised {
 }
 
 vectorised! {
-    pub fn exp(values: &mut [f64]) = |fused| for x in values {
-        *x = fused.exp(*x);
-    };
+    pub fn exp(values: &mut [f64]) = |fused| map_halves(values, #[inline(always)] |x| fused.exp(x));
 
-    pub fn tanh(values: &mut [f64]) = |fused| for x in values {
-        *x = fused.tanh(*x);
-    };
+    pub fn tanh(values: &mut [f64]) = |fused| map_halves(values, #[inline(always)] |x| fused.tanh(x));
 
     /// `1 / (1 + exp(-x))`.
-    pub fn logistic(values: &mut [f64]) = |fused| for x in values {
-        *x = 1.0 / (1.0 + fused.exp(-*x));
-    };
+    pub fn logistic(values: &mut [f64]) = |fused| map_halves(values, #[inline(always)] |x| 1.0 / (1.0 + fused.exp(-x)));
 
     pub fn sum(values: &[f64]) -> f64 = |_fused| fold_pairs(values, values, |sum, x, _| sum + x);
 
     /// The sum of products, over the length of the shorter slice.
     pub fn dot(a: &[f64], b: &[f64]) -> f64 = |fused| fold_pairs(a, b, |sum, x, y| fused.mul_add(x, y, sum));
+
+    /// Adds to each element of `out` the squared distance of its row of `columns` from a point, whose coordinates
+    /// are `stride` apart.
+    pub fn add_squared_distances(out: &mut [f64], columns: &[f64], point: &[f64], stride: usize) = |fused| {
+        fold_columns(out, columns, (point, stride), #[inline(always)] |sum, x, y| fused.mul_add(x - y, x - y, sum))
+    };
+
+    /// `out += a * b`, where `a` is tall and lies by columns.
+    pub fn add_tall_product(a: View, b: View, out: &mut [f64]) = |fused| {
+        let (down, across) = if b.by_columns() { (1, b.rows()) } else { (b.cols(), 1) };
+        for (j, column) in out.chunks_exact_mut(a.rows()).enumerate() {
+            fold_columns(column, a.data, (&b.data[j * across..], down), #[inline(always)] |sum, x, y| fused.mul_add(x, y, sum));
+        }
+    };
+
+    /// `out += a * b`, where `a` is wide and lies by rows, and `b` lies by columns.
+    pub fn add_wide_product(a: View, b: View, out: &mut [f64]) = |fused| {
+        let mut slots = out.iter_mut();
+        for column in b.data.chunks_exact(a.cols()) {
+            for (row, slot) in a.data.chunks_exact(a.cols()).zip(&mut slots) {
+                *slot += fold_pairs(row, column, |sum, x, y| fused.mul_add(x, y, sum));
+            }
+        }
+    };
 
     /// `out = a .* b`.
     pub fn products(out: &mut [f64], a: &[f64], b: &[f64]) = |_fused| for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
@@ -55,6 +74,43 @@ pub fn norm(values: &[f64]) -> f64 {
     dot(values, values).sqrt()
 }
 
+/// Works on both halves at once: the kernels are long chains of dependent steps, and two chains fill the gaps.
+#[inline(always)]
+fn map_halves(values: &mut [f64], map: impl Fn(f64) -> f64) {
+    let half = values.len() / 16 * 8;
+    let (paired, rest) = values.split_at_mut(2 * half);
+    let (first, second) = paired.split_at_mut(half);
+    for (x, y) in first.iter_mut().zip(second) {
+        (*x, *y) = (map(*x), map(*y));
+    }
+    for x in rest {
+        *x = map(*x);
+    }
+}
+
+/// Folds each column, with its own factor, into `out`. A run of `out` stays in registers over all the columns.
+#[inline(always)]
+fn fold_columns(out: &mut [f64], columns: &[f64], factors: (&[f64], usize), add: impl Fn(f64, f64, f64) -> f64 + Copy) {
+    #[inline(always)]
+    fn runs<const RUN: usize>(out: &mut [f64], mut first: usize, columns: &[f64], (factors, stride): (&[f64], usize), add: impl Fn(f64, f64, f64) -> f64) -> usize {
+        let rows = out.len();
+        for run in out[first..].as_chunks_mut::<RUN>().0 {
+            let (mut sums, mut at, mut factor) = (*run, first, 0);
+            while let Some(values) = columns.get(at..at + RUN) {
+                for lane in 0..RUN {
+                    sums[lane] = add(sums[lane], values[lane], factors[factor]);
+                }
+                (at, factor) = (at + rows, factor + stride);
+            }
+            (*run, first) = (sums, first + RUN);
+        }
+        first
+    }
+    let done = runs::<24>(out, 0, columns, factors, add);
+    let done = runs::<4>(out, done, columns, factors, add);
+    runs::<1>(out, done, columns, factors, add);
+}
+
 /// Sums in independent lanes, which both vectorises and loses less to rounding. Short slices are added in order.
 #[inline(always)]
 fn fold_pairs(a: &[f64], b: &[f64], add: impl Fn(f64, f64, f64) -> f64) -> f64 {
@@ -69,6 +125,8 @@ fn fold_pairs(a: &[f64], b: &[f64], add: impl Fn(f64, f64, f64) -> f64) -> f64 {
                 lanes[lane] = add(lanes[lane], a[lane], b[lane]);
             }
         }
+        // Seeing how the lanes are joined leads the compiler to narrower vectors in the loop.
+        let lanes = std::hint::black_box(lanes);
         let quarter: [f64; 4] = std::array::from_fn(|i| (lanes[i] + lanes[i + 4]) + (lanes[i + 8] + lanes[i + 12]));
         total = (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
     }

@@ -1,6 +1,6 @@
 //! Making competitive layers, self-organising maps and LVQ networks.
 
-use super::convert::{optional, to_count, to_counts, to_named};
+use super::convert::{optional, place_named, to_count, to_counts, to_named};
 use super::single_layer::fitted_to_inputs;
 use crate::builtins;
 use crate::diag::Result;
@@ -15,8 +15,9 @@ builtins! {
     ///
     /// >> P = [0 0.1 0.9 1]; net = train(newc([0 1], 2), P); c = vec2ind(net(P)); fprintf('%d\n', c(1) ~= c(4))
     /// 1
-    "net = newc(PR, S)" | "net = newc(PR, S, klr, clr)" | "net = competlayer" | "net = competlayer(S, klr, clr)" => |call| {
+    "net = newc(PR, S)" | "net = newc(PR, S, klr, clr)" | "net = competlayer" | "net = competlayer(S, klr, clr, ...)" => |call| {
         let first = usize::from(call.name == "newc");
+        place_named(call, &["ranges", "numClasses", "kohonenLR", "conscienceLR"][1 - first..])?;
         let size = optional(call, first, 5, |size| to_count(size, 1))?;
         let train = if first == 1 { TrainFn::Random } else { TrainFn::RandomUnsupervised };
         let network = build::competitive(size, call.scalar_or(first + 1, 0.01)?, call.scalar_or(first + 2, 0.001)?, train)?;
@@ -41,7 +42,8 @@ builtins! {
     ///
     /// >> net = train(selforgmap([1 2]), [0 0.1 5 5.1]); c = vec2ind(net([0 5])); fprintf('%d\n', c(1) ~= c(2))
     /// 1
-    "net = selforgmap" | "net = selforgmap(dimensions, steps, neighborhood, topologyFcn, distanceFcn)" => |call| {
+    "net = selforgmap" | "net = selforgmap(dimensions, coverSteps, initNeighbor, topologyFcn, distanceFcn, ...)" => |call| {
+        place_named(call, &["dimensions", "coverSteps", "initNeighbor", "topologyFcn", "distanceFcn"])?;
         Ok(map(call, optional(call, 0, vec![8, 8], |sizes| to_counts(sizes, 1))?, 3, batch_rule(call, 1)?)?.into())
     };
 

@@ -154,3 +154,20 @@ pub fn cell_row(items: impl IntoIterator<Item = Value>) -> Value {
 pub fn several(results: impl IntoIterator<Item = Value>) -> Result<Value> {
     Ok(Value::list(results.into_iter().collect()))
 }
+
+/// Moves arguments that were given by name, as in `selforgmap([8 5], 'topologyFcn', 'gridtop')`, to their positions.
+pub fn place_named(call: &mut Call, names: &[&'static str]) -> Result<()> {
+    let is_name = |index: &usize| call.text_at(*index).is_some_and(|text| names.iter().any(|name| name.eq_ignore_ascii_case(&text)));
+    if let Some(first) = (0..call.len()).find(is_name) {
+        let options = call.options(first, names)?;
+        call.args.truncate(first);
+        for (index, value) in names.iter().enumerate().filter_map(|(index, name)| Some((index, options.get(name)?))) {
+            call.args.resize(call.len().max(index + 1), Value::empty());
+            call.args[index] = value.clone();
+        }
+    }
+    if call.len() > names.len() {
+        bail!("too many input arguments for `{}`", call.name);
+    }
+    Ok(())
+}

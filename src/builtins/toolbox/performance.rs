@@ -140,8 +140,16 @@ fn measure(call: &mut Call) -> Result<Value> {
     }
     let first = usize::from(position == Some(0));
     if call.given(first + 1).is_some() && position.is_none_or(|position| position == 0) {
-        return compare(call, network, &method, first);
+    if let (Ok(targets), Ok(outputs)) = (call.real(first), call.real(first + 1))
+        && (targets.rows() == 1) != (outputs.rows() == 1) && targets.cols() == outputs.cols() {
+        // MATLAB spreads a single row over the rows of the other argument.
+        let rows = targets.rows().max(outputs.rows());
+        let spread = |data: &Array<f64>| Array::from_fn(rows, data.cols(), |row, col| *data.at(row % data.rows(), col));
+        let network = network.clone();
+        (call.args[first], call.args[first + 1]) = (spread(&targets)?.into(), spread(&outputs)?.into());
+        return compare(call, &network, &method, first);
     }
+    return compare(call, network, &method, first); }
     let errors = call.convert(first, |errors| match errors {
         Value::Cell(_) => Signals::new(errors),
         _ => Signals::new(&errors.clone().reshaped(crate::value::Shape::matrix(errors.rows(), errors.cols()))?),

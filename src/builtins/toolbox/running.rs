@@ -241,7 +241,8 @@ fn counted_inputs(value: &Value, layer_states: Option<&Value>) -> Result<Signals
 fn sim(call: &mut Call) -> Result<Value> {
     drop_options(call)?;
     let network = &NetworkObject::argument(call, 0)?.network;
-    let given = Given::new(call, network, 4, 2)?;
+    let mut given = Given::new(call, network, 4, 2)?;
+given.targets = given.targets.filter(|_| call.outputs > 3);
     let data = given.data(call, network)?;
     let run = network.run(&data)?;
     if call.outputs <= 1 {

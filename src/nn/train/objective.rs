@@ -36,7 +36,9 @@ pub fn load(plan: &Plan, loss: Loss, data: &Data, (split, set): (&Split, usize),
     let steps = if in_order { inputs.steps } else { 1 };
     let grouping = |count: usize| match blocks {
         Blocks::Efficient => {
-            let even = count.div_ceil(count.div_ceil(plan.block_lanes(steps)).max(1));
+            // An even number of blocks shares out evenly.
+let blocks = count.div_ceil(plan.block_lanes(steps));
+let even = count.div_ceil(if blocks > 1 { blocks.next_multiple_of(2) } else { 1 });
             Grouping { lanes: if even < 16 { even } else { even.next_multiple_of(8) }, steps }
         }
         Blocks::Whole => Grouping { lanes: count, steps },
@@ -121,7 +123,10 @@ impl Worker {
 
 /// How many shares a pass of about `work` multiplications a sample deserves.
 pub fn share_count(batches: &Batches, work: usize) -> usize {
-    (batches.columns().saturating_mul(work) / (PARALLEL_WORK / 2)).min(batches.len()).clamp(1, SHARES)
+    let worthwhile = batches.columns().saturating_mul(work) / (PARALLEL_WORK / 2);
+    // Each share has sums of its own to clear and add, so it should get two blocks or more.
+    let available = if batches.len() < 4 { batches.len() } else { batches.len() / 2 };
+    1 << worthwhile.min(available).clamp(1, SHARES).ilog2()
 }
 
 /// Gives each worker its own run of the blocks.

@@ -156,9 +156,9 @@ impl NetworkObject {
             let whole = if rest.is_empty() { value.clone() } else { changed(self.element(part)?)? };
             return self.set_element(part, &whole);
         }
-        let part = part.ok_or_else(unconnected)?;
-        let name = part.property(name)?;
-        if let ([Subscript::Field(field)], Some(params)) = (rest, self.params_mut(part, name)) {
+        // Scripts set a property of every weight that might exist, and MATLAB lets those that do not pass.
+let Some(part) = part else { return Ok(()) };
+let name = part.property(name)?; if let ([Subscript::Field(field)], Some(params)) = (rest, self.params_mut(part, name)) {
             params.set(field.to_string(), to_param(&value)?);
             return Ok(());
         }
@@ -197,7 +197,7 @@ impl Object for NetworkObject {
     }
 
     fn set(&mut self, path: &[Subscript], value: Value) -> Result<()> {
-        let (mut parts, name, used) = self.locate(path)?;
+        let (parts, name, used) = self.locate(path)?;
         let rest = &path[used..];
         // Weights and parameters are checked before they are stored, and are set too often to afford a copy.
         match (&parts[..], rest) {
@@ -205,8 +205,7 @@ impl Object for NetworkObject {
             (&[Some(part)], [Subscript::Field(_)]) if self.params(part, part.property(name)?).is_some() => {
                 return self.set_below(Some(part), name, rest, value);
             }
-            ([_], _) => {}
-            _ => parts.retain(Option::is_some),
+            _ => {}
         }
         let mut changed = self.clone();
         parts.into_iter().try_for_each(|part| changed.set_below(part, name, rest, value.clone()))?;
