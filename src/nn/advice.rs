@@ -71,8 +71,9 @@ fn unreachable_targets(network: &Network, data: &Data) -> Option<String> {
         let transfer = network.layers[layer].transfer;
         let [low, high] = Some(transfer.output_range()).filter(|range| range[0].is_finite())?;
         let ranges = port.processed(targets.band(first_row - port.size(), port.size())).ok()?.ranges();
-        let [least, most] =
-            ranges.iter().fold([high, low], |[least, most], range| [least.min(range[0]), most.max(range[1])]);
+        let [least, most] = ranges
+            .iter()
+            .fold([f64::INFINITY, f64::NEG_INFINITY], |[least, most], range| [least.min(range[0]), most.max(range[1])]);
         let scaled = if port.processing.is_empty() { "" } else { ", once the network has scaled them," };
         (least < low - 0.1 || most > high + 0.1).then(|| {
             let (name, [least, most, low, high]) = (transfer.name(), [least, most, low, high].map(short));

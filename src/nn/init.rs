@@ -196,17 +196,21 @@ impl Network {
         let targets: Vec<_> =
             self.outputs().zip(targets).map(|((_, port), t)| port.lacks_data().then(|| t.borrowed())).collect();
         let before = self.layers.clone();
-self.configure(&inputs, &targets, random)?;
-// A layer that already had weights, and whose surroundings are unchanged, keeps them.
-for (layer, old) in self.layers.iter_mut().zip(before) {
-    let refitted = |weight: &Weight| matches!(weight.source, Source::Input(input) if matches!(inputs.get(input), Some(Some(_))));
-    let unchanged = layer.weights.iter().zip(&old.weights).all(|(new, old)| new.values.shape() == old.values.shape() && !refitted(new));
-    if unchanged && old.weights.iter().flat_map(|weight| &weight.values).any(|&value| value != 0.0) {
-        layer.weights = old.weights;
+        self.configure(&inputs, &targets, random)?;
+        // A layer that already had weights, and whose surroundings are unchanged, keeps them.
+        for (layer, old) in self.layers.iter_mut().zip(before) {
+            let refitted = |weight: &Weight| matches!(weight.source, Source::Input(input) if matches!(inputs.get(input), Some(Some(_))));
+            let unchanged = layer
+                .weights
+                .iter()
+                .zip(&old.weights)
+                .all(|(new, old)| new.values.shape() == old.values.shape() && !refitted(new));
+            if unchanged && old.weights.iter().flat_map(|weight| &weight.values).any(|&value| value != 0.0) {
+                layer.weights = old.weights;
+            }
+        }
+        Ok(())
     }
-}
-Ok(())
-}
 
     fn plan_starts(&mut self, inputs: &[Option<Series>], targets: &[Option<Series>]) -> Result<()> {
         let mut targets = targets.iter();
@@ -232,9 +236,9 @@ Ok(())
     }
 }
 
-/// The fraction of the columns whose largest element is in each row. There must be a row.
+/// The fraction of the columns whose largest element is in each row.
 pub fn class_shares(targets: &Series) -> Vec<f64> {
     let mut counts = vec![0.0; targets.rows];
-    targets.values.chunks(targets.rows).for_each(|column| counts[largest(column.iter().copied())] += 1.0);
+    targets.values.chunks(targets.rows.max(1)).for_each(|column| counts[largest(column.iter().copied())] += 1.0);
     counts.into_iter().map(|count| count / targets.columns() as f64).collect()
 }

@@ -27,7 +27,7 @@ mod weighting;
 pub use division::{DivideFn, DivideMode, Division};
 pub use engine::Simulation;
 pub use feedback::Prepared;
-pub use init::{WeightInit, nguyen_widrow, principal_grid};
+pub use init::{WeightInit, class_shares, class_weights, nguyen_widrow, principal_grid};
 pub use named::Named;
 pub use network::{DELAY_LIMIT, Derivative, Layer, LayerInit, Network, Source, Weight};
 pub use params::{Method, Param, Params, Tunable};

@@ -33,6 +33,12 @@ pub struct Loss {
     normalization: Normalization,
 }
 
+impl From<PerformFn> for Loss {
+    fn from(function: PerformFn) -> Self {
+        Self { function, regularization: 0.0, normalization: Normalization::None }
+    }
+}
+
 impl Loss {
     /// With no function chosen, `mse`.
     pub fn new(method: &Method<PerformFn>) -> Result<Self> {
@@ -63,10 +69,10 @@ impl Loss {
         if usable { scale.powi(1 + i32::from(self.is_squared())) } else { 1.0 }
     }
 
-    /// The factor that turns the sum of `count` terms into their part of the performance.
-    pub fn scale(self, count: usize) -> f64 {
+    /// The part that the sum of `count` terms has in the performance.
+    pub fn weigh(self, sum: f64, count: usize) -> f64 {
         let summed = matches!(self.function, PerformFn::Sse | PerformFn::Sae);
-        (1.0 - self.regularization) / if summed { 1.0 } else { count as f64 }
+        (1.0 - self.regularization) * sum / if summed { 1.0 } else { count as f64 }
     }
 
     /// The weights' part of the performance.
@@ -113,12 +119,20 @@ impl Loss {
         sum
     }
 
+    /// The performance of errors alone, without the penalty.
+    pub fn of_errors(self, errors: &[f64]) -> f64 {
+        match self.is_squared().then(|| vector::dot(errors, errors)).filter(|sum| !sum.is_nan()) {
+            Some(sum) => self.weigh(sum, errors.len()),
+            None => self.measure(errors.iter().map(|&error| (error, 0.0, 1.0)), false),
+        }
+    }
+
     /// The performance, without the penalty, over `(target, output, factor)` triples. NaN errors are left out.
     pub fn measure(self, terms: impl Iterator<Item = (f64, f64, f64)>, binary: bool) -> f64 {
         let (sum, count) = terms
             .filter(|(t, y, _)| !(t - y).is_nan())
             .fold((0.0, 0), |(sum, count), (t, y, factor)| (sum + factor * self.term(t, y, binary).0, count + 1));
-        sum / self.scale(count).recip()
+        self.weigh(sum, count)
     }
 }
 

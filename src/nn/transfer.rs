@@ -74,10 +74,10 @@ impl Transfer {
             }
             Self::Softmax => softmax(values, lanes),
             Self::Compet if lanes == 1 => {
- let winner = largest(values.iter().copied());
- values.iter_mut().enumerate().for_each(|(neuron, a)| *a = f64::from(neuron == winner));
-}
-Self::Compet => (0..lanes).for_each(|lane| {
+                let winner = largest(values.iter().copied());
+                values.iter_mut().enumerate().for_each(|(neuron, a)| *a = f64::from(neuron == winner));
+            }
+            Self::Compet => (0..lanes).for_each(|lane| {
                 let winner = largest(values.iter().skip(lane).step_by(lanes).copied());
                 lane_of(values, lane, lanes).enumerate().for_each(|(i, a)| *a = f64::from(i == winner));
             }),

@@ -86,9 +86,12 @@ impl Weighting {
             }
             Self::Dist | Self::Negdist => {
                 match extent.lanes {
- 1 => vector::add_squared_distances(z, w, p, 1),
- lanes => z.chunks_exact_mut(lanes).enumerate().for_each(|(neuron, z)| vector::add_squared_distances(z, p, &w[neuron..], extent.neurons)),
-}
+                    1 => vector::add_squared_distances(z, w, p, 1),
+                    lanes => z
+                        .chunks_exact_mut(lanes)
+                        .enumerate()
+                        .for_each(|(neuron, z)| vector::add_squared_distances(z, p, &w[neuron..], extent.neurons)),
+                }
                 let sign = if self == Self::Dist { 1.0 } else { -1.0 };
                 z.iter_mut().for_each(|z| *z = 0.0 + sign * z.sqrt());
             }

@@ -75,17 +75,19 @@ fn blocked(a: View, b: View, out: &mut [f64], accum: Accum) {
         return;
     }
     if out.len() * a.cols() <= SMALL && !out.is_empty() && a.cols() > 0 {
-    let kernel = match (a.by_columns(), a.t().by_columns() && b.by_columns()) {
-        (true, _) if a.rows() >= 4 => Some(vector::add_tall_product as fn(View, View, &mut [f64])),
-        (_, true) if a.cols() >= 16 => Some(vector::add_wide_product as _),
-        _ => None,
-    };
-    if let Some(kernel) = kernel {
-        if accum == Accum::Replace { out.fill(0.0); }
-        return kernel(a, b, out);
+        let kernel = match (a.by_columns(), a.t().by_columns() && b.by_columns()) {
+            (true, _) if a.rows() >= 4 => Some(vector::add_tall_product as fn(View, View, &mut [f64])),
+            (_, true) if a.cols() >= 16 => Some(vector::add_wide_product as _),
+            _ => None,
+        };
+        if let Some(kernel) = kernel {
+            if accum == Accum::Replace {
+                out.fill(0.0);
+            }
+            return kernel(a, b, out);
+        }
     }
-}
-// Threads share out the elements of a general product, but would split the sums of a product with a vector.
+    // Threads share out the elements of a general product, but would split the sums of a product with a vector.
     let shared = out.len().saturating_mul(a.cols()) >= LARGE && a.rows().min(b.cols()) > 1;
     let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
     let par = if shared { Par::rayon(0) } else { Par::Seq };

@@ -55,8 +55,9 @@ impl Reflections {
         for step in 0..rows.min(cols) {
             if pivoted {
                 // Lengths that differ only by rounding are a tie, which the first wins.
-let longer = |best: usize, j: usize| if lengths[j].0 > lengths[best].0 * (1.0 + 1e-14) { j } else { best };
-let longest = (step..cols).fold(step, longer);
+                let longer =
+                    |best: usize, j: usize| if lengths[j].0 > lengths[best].0 * (1.0 + 1e-14) { j } else { best };
+                let longest = (step..cols).fold(step, longer);
                 packed.swap_columns(step, longest);
                 order.swap(step, longest);
                 lengths.swap(step, longest);

@@ -92,7 +92,13 @@ fn map_halves(values: &mut [f64], map: impl Fn(f64) -> f64) {
 #[inline(always)]
 fn fold_columns(out: &mut [f64], columns: &[f64], factors: (&[f64], usize), add: impl Fn(f64, f64, f64) -> f64 + Copy) {
     #[inline(always)]
-    fn runs<const RUN: usize>(out: &mut [f64], mut first: usize, columns: &[f64], (factors, stride): (&[f64], usize), add: impl Fn(f64, f64, f64) -> f64) -> usize {
+    fn runs<const RUN: usize>(
+        out: &mut [f64],
+        mut first: usize,
+        columns: &[f64],
+        (factors, stride): (&[f64], usize),
+        add: impl Fn(f64, f64, f64) -> f64,
+    ) -> usize {
         let rows = out.len();
         for run in out[first..].as_chunks_mut::<RUN>().0 {
             let (mut sums, mut at, mut factor) = (*run, first, 0);

@@ -7,4 +7,5 @@ mod files;
 mod help_examples;
 mod layers;
 mod mutations;
+mod networks;
 mod support;

@@ -157,7 +157,9 @@ pub fn several(results: impl IntoIterator<Item = Value>) -> Result<Value> {
 
 /// Moves arguments that were given by name, as in `selforgmap([8 5], 'topologyFcn', 'gridtop')`, to their positions.
 pub fn place_named(call: &mut Call, names: &[&'static str]) -> Result<()> {
-    let is_name = |index: &usize| call.text_at(*index).is_some_and(|text| names.iter().any(|name| name.eq_ignore_ascii_case(&text)));
+    let is_name = |index: &usize| {
+        call.text_at(*index).is_some_and(|text| names.iter().any(|name| name.eq_ignore_ascii_case(&text)))
+    };
     if let Some(first) = (0..call.len()).find(is_name) {
         let options = call.options(first, names)?;
         call.args.truncate(first);

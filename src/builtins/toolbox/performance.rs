@@ -18,7 +18,7 @@ builtins! {
     ///
     /// >> fprintf('%g\n', mse([1 -3]))
     /// 5
-    "perf = mse(E)" | "perf = mse(T, Y)" | "perf = mse(net, T, Y, EW, ...)" => measure;
+    "perf = mse(E)" | "perf = mse(T, Y)" | "perf = mse(net, T, Y, EW, ...)" => measure, fast Kernel::Fold(|errors| Loss::from(PerformFn::Mse).of_errors(errors));
 
     /// The sum of squared errors, the mean and the sum of absolute errors, and the cross-entropy.
     ///
@@ -119,7 +119,11 @@ fn paired(call: &Call, first: usize) -> Result<[Signals; 2]> {
 }
 
 fn measure(call: &mut Call) -> Result<Value> {
-    let mut method = Method::from(PerformFn::parse(call.name)?);
+    let function = PerformFn::parse(call.name)?;
+    if let [Value::Real(errors)] = &call.args[..] {
+        return Ok(Loss::from(function).of_errors(errors).into());
+    }
+    let mut method = Method::from(function);
     if let Some(first) = (1..call.len()).find(|&index| call.text_at(index).is_some()) {
         let names = ["regularization", "normalization"];
         let options = call.options(first, &names)?;
@@ -140,22 +144,22 @@ fn measure(call: &mut Call) -> Result<Value> {
     }
     let first = usize::from(position == Some(0));
     if call.given(first + 1).is_some() && position.is_none_or(|position| position == 0) {
-    if let (Ok(targets), Ok(outputs)) = (call.real(first), call.real(first + 1))
-        && (targets.rows() == 1) != (outputs.rows() == 1) && targets.cols() == outputs.cols() {
-        // MATLAB spreads a single row over the rows of the other argument.
-        let rows = targets.rows().max(outputs.rows());
-        let spread = |data: &Array<f64>| Array::from_fn(rows, data.cols(), |row, col| *data.at(row % data.rows(), col));
-        let network = network.clone();
-        (call.args[first], call.args[first + 1]) = (spread(&targets)?.into(), spread(&outputs)?.into());
-        return compare(call, &network, &method, first);
+        if let (Ok(targets), Ok(outputs)) = (call.real(first), call.real(first + 1))
+            && (targets.rows() == 1) != (outputs.rows() == 1)
+            && targets.cols() == outputs.cols()
+        {
+            // MATLAB spreads a single row over the rows of the other argument.
+            let rows = targets.rows().max(outputs.rows());
+            let spread =
+                |data: &Array<f64>| Array::from_fn(rows, data.cols(), |row, col| *data.at(row % data.rows(), col));
+            let network = network.clone();
+            (call.args[first], call.args[first + 1]) = (spread(&targets)?.into(), spread(&outputs)?.into());
+            return compare(call, &network, &method, first);
+        }
+        return compare(call, network, &method, first);
     }
-    return compare(call, network, &method, first); }
-    let errors = call.convert(first, |errors| match errors {
-        Value::Cell(_) => Signals::new(errors),
-        _ => Signals::new(&errors.clone().reshaped(crate::value::Shape::matrix(errors.rows(), errors.cols()))?),
-    })?;
-    let (loss, errors) = (Loss::new(&method)?, errors.series());
-    Ok((loss.measure(errors.values.iter().map(|&error| (error, 0.0, 1.0)), false) + network.penalty(loss)).into())
+    let (loss, errors) = (Loss::new(&method)?, call.convert(first, Signals::new)?);
+    Ok((loss.of_errors(&errors.series().values) + network.penalty(loss)).into())
 }
 
 /// The performance of the targets and outputs at argument `first`, which error weights may follow.

@@ -7,7 +7,8 @@ use super::signals::{Signals, cell_value, to_error_weights, to_states};
 use crate::diag::Result;
 use crate::interp::{Call, Interp};
 use crate::nn::{
-    Data, Flow, Layer, Loss, Named, Network, Port, Progress, Series, Simulation, TrainFn, Training, Tunable, advice,
+    Data, Flow, Layer, Loss, Named, Network, Port, Progress, SearchFn, Series, Simulation, TrainFn, Training, Tunable,
+    advice,
 };
 use crate::value::Value;
 use crate::{bail, builtins};
@@ -104,6 +105,16 @@ builtins! {
     /// srchbac
     "[net, tr] = trainscg(...)" | "[net, tr] = traincgf(...)" | "[net, tr] = traincgp(...)" | "[net, tr] = traincgb(...)"
         | "[net, tr] = trainbfg(...)" | "[net, tr] = trainoss(...)" => train_by_name;
+
+    /// Line searches, chosen by name in `net.trainParam.searchFcn`. Called by itself, each gives its default settings.
+    ///
+    /// `srchbac` shortens a full step until it is low enough. The others bracket a minimum and narrow it by cubics.
+    ///
+    /// >> net = fitnet(5, 'traincgf'); net.trainParam.searchFcn = 'srchbac'; p = srchbac; fprintf('%g\n', p.alpha)
+    /// 0.001
+    "params = srchbac" | "params = srchcha" | "params = srchbre" | "params = srchgol" | "params = srchhyb" => |call| {
+        Ok(params_value(&SearchFn::parse(call.name)?.defaults()))
+    };
 
     /// Levenberg-Marquardt training, the quickest for small networks; `trainbr` adds Bayesian regularisation.
     ///
@@ -242,7 +253,7 @@ fn sim(call: &mut Call) -> Result<Value> {
     drop_options(call)?;
     let network = &NetworkObject::argument(call, 0)?.network;
     let mut given = Given::new(call, network, 4, 2)?;
-given.targets = given.targets.filter(|_| call.outputs > 3);
+    given.targets = given.targets.filter(|_| call.outputs > 3);
     let data = given.data(call, network)?;
     let run = network.run(&data)?;
     if call.outputs <= 1 {

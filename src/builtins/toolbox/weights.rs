@@ -6,7 +6,10 @@ use super::signals::Signals;
 use crate::builtins;
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::nn::{Distance, LayerInit, Named, Network, Source, Topology, WeightInit, Weighting, principal_grid};
+use crate::nn::{
+    Distance, LayerInit, Named, Network, Source, Topology, WeightInit, Weighting, class_shares, class_weights,
+    principal_grid,
+};
 use crate::numeric::filled;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Object, Subscript, Value, ops};
@@ -66,6 +69,16 @@ builtins! {
     /// >> fprintf('%g %g\n', midpoint(1, [0 1; 2 6]))
     /// 0.5 4
     "W = initzero(S, PR)" | "b = initzero(S)" | "W = midpoint(S, PR)" | "b = initcon(S)" | "b = initcon(S, PR)" => initial;
+
+    /// The second layer of an LVQ network: gives each class of the targets its share of S competing neurons.
+    ///
+    /// >> fprintf('%d %d %d\n', initlvq(ind2vec([1 1 2]), 3)')
+    /// 1 1 0
+    /// 0 0 1
+    "W = initlvq(T, S)" => |call| {
+        call.given(0).ok_or_else(|| call.expected(0, "targets with a row for each class"))?;
+        Ok(matrix_value(class_weights(&class_shares(&call.convert(0, Signals::new)?.series()), call.count(1)?)?))
+    };
 
     /// First weights for a map: a grid along the principal directions of the samples.
     ///

@@ -1,7 +1,7 @@
 //! The training functions by name, with their default parameters.
 
 use crate::nn::named::named;
-use crate::nn::{Param, Params, Tunable};
+use crate::nn::{Named, Param, Params, Tunable};
 
 named! {
     TrainFn "training function" {
@@ -66,16 +66,32 @@ impl Tunable for TrainFn {
             Lm => params.and(&[("mu", 0.001)]).and(&damping),
             Br => params.and(&[("mu", 0.005)]).and(&damping),
             Scg => params.and(&[("sigma", 5e-5), ("lambda", 5e-7)]),
-            Cgf | Cgp | Cgb => searching(params, "srchcha"),
-            Bfg | Oss => searching(params, "srchbac"),
+            Cgf | Cgp | Cgb => searching(params, SearchFn::Charalambous),
+            Bfg | Oss => searching(params, SearchFn::Backtracking),
             _ => params,
         }
     }
 }
 
-fn searching(params: Params, search: &'static str) -> Params {
-    params
-        .with("searchFcn", Param::Text(search.into()))
-        .and(&[("scal_tol", 20.0), ("alpha", 0.001), ("beta", 0.1), ("delta", 0.01), ("gama", 0.1), ("low_lim", 0.1)])
-        .and(&[("up_lim", 0.5), ("maxstep", 100.0), ("minstep", 1e-6), ("bmax", 26.0)])
+const SEARCH_DEFAULTS: [(&str, f64); 10] = [
+    ("scal_tol", 20.0),
+    ("alpha", 0.001),
+    ("beta", 0.1),
+    ("delta", 0.01),
+    ("gama", 0.1),
+    ("low_lim", 0.1),
+    ("up_lim", 0.5),
+    ("maxstep", 100.0),
+    ("minstep", 1e-6),
+    ("bmax", 26.0),
+];
+
+impl Tunable for SearchFn {
+    fn defaults(self) -> Params {
+        Params::of(&SEARCH_DEFAULTS)
+    }
+}
+
+fn searching(params: Params, search: SearchFn) -> Params {
+    params.with("searchFcn", Param::Text(search.name().into())).and(&SEARCH_DEFAULTS)
 }

@@ -104,7 +104,8 @@ impl<'a> Rules<'a> {
         for (_, link, learner) in &mut self.learners {
             let weights = &mut x[link.span.clone()];
             if learner.rule().uses_gradient() {
-                learner.gather_descent(-self.loss.scale(self.terms.max(1)), &self.worker.gradient[link.span.clone()]);
+                learner
+                    .gather_descent(-self.loss.weigh(1.0, self.terms.max(1)), &self.worker.gradient[link.span.clone()]);
                 learner.gather_descent(-decay, weights);
             }
             learner.conclude(weights);

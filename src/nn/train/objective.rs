@@ -37,8 +37,8 @@ pub fn load(plan: &Plan, loss: Loss, data: &Data, (split, set): (&Split, usize),
     let grouping = |count: usize| match blocks {
         Blocks::Efficient => {
             // An even number of blocks shares out evenly.
-let blocks = count.div_ceil(plan.block_lanes(steps));
-let even = count.div_ceil(if blocks > 1 { blocks.next_multiple_of(2) } else { 1 });
+            let blocks = count.div_ceil(plan.block_lanes(steps));
+            let even = count.div_ceil(if blocks > 1 { blocks.next_multiple_of(2) } else { 1 });
             Grouping { lanes: if even < 16 { even } else { even.next_multiple_of(8) }, steps }
         }
         Blocks::Whole => Grouping { lanes: count, steps },
@@ -165,7 +165,7 @@ impl<'a> Objective<'a> {
     }
 
     pub fn scale(&self) -> f64 {
-        self.loss.scale(self.batches.terms)
+        self.loss.weigh(1.0, self.batches.terms)
     }
 
     /// Sets the performance and the gradient of a point from its weights.

@@ -157,8 +157,9 @@ impl NetworkObject {
             return self.set_element(part, &whole);
         }
         // Scripts set a property of every weight that might exist, and MATLAB lets those that do not pass.
-let Some(part) = part else { return Ok(()) };
-let name = part.property(name)?; if let ([Subscript::Field(field)], Some(params)) = (rest, self.params_mut(part, name)) {
+        let Some(part) = part else { return Ok(()) };
+        let name = part.property(name)?;
+        if let ([Subscript::Field(field)], Some(params)) = (rest, self.params_mut(part, name)) {
             params.set(field.to_string(), to_param(&value)?);
             return Ok(());
         }
