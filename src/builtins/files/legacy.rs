@@ -139,6 +139,10 @@ fn xlsread(call: &mut Call) -> Result<Value> {
         call.interp.warn("nnlab:notANumber", &message);
     }
     let mut results = numbers_and_texts(&grid, &region)?.to_vec();
+    if results[0].is_empty() && call.outputs <= 1 {
+        let message = format!("No numbers were found in {}; is it the right sheet?", call.text(0)?);
+        call.interp.warn("nnlab:notANumber", &message);
+    }
     if call.outputs > 2 {
         results.push(grid.items(rows, cols, |entry| entry.value())?);
     }

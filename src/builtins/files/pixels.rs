@@ -2,7 +2,7 @@
 
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::value::{Array, Class, Shape, Value};
+use crate::value::{self, Array, Class, Shape, Subscript, Value};
 use crate::{bail, builtins};
 
 /// The luma weights of ITU-R BT.601, to the digits that MATLAB documents.
@@ -76,6 +76,21 @@ builtins! {
     "B = imcomplement(A)" => |call| {
         let negative = call.convert(0, fractions)?.map(|shade| 1.0 - shade);
         Ok(if call.arg(0)?.is_logical() { negative.map(|&shade| shade > 0.0).into() } else { scaled(call.arg(0)?.typed_class(), &negative) })
+    };
+
+    /// The part of a picture inside `[x y width height]`, edges included.
+    ///
+    /// >> disp(mat2str(imcrop(magic(4), [2 1 1 1])))
+    /// [2 3;11 10]
+    "B = imcrop(A, [x y width height])" => |call| {
+        let [x, y, width, height] = call.real(1)?[..] else { return Err(call.expected(1, "[x y width height]")) };
+        let shape = call.arg(0)?.shape();
+        let run = |start: f64, length: f64, extent: usize| {
+            let (first, last) = ((start.round() as usize).max(1), ((start + length).round() as usize).min(extent));
+            Value::row((first..=last).map(|at| at as f64).collect())
+        };
+        let subscripts = [run(y, height, shape[0]), run(x, width, shape[1]), Value::Colon];
+        value::read(call.arg(0)?, &[Subscript::Paren(subscripts.into_iter().collect())])
     };
 
     /// Resizes a picture by a factor or to `[rows columns]`, where NaN keeps the proportions.

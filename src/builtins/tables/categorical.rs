@@ -150,7 +150,7 @@ impl Categorical {
             ("string", _) => self.texts("").into(),
             ("cellstr", _) => Holder::Cell.hold(self.texts("<undefined>"))?,
             ("char", _) => Holder::Char.hold(self.texts("<undefined>"))?,
-            ("ismissing", [_]) => self.codes.map(|code| code.is_nan()).into(),
+
             ("transpose", _) => Value::object(self.with(self.codes.transposed()?.into())?),
             ("unique", [_]) => {
                 let used = self

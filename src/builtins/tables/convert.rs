@@ -1,6 +1,6 @@
 //! Making tables, from variables and from files, and taking them apart.
 
-use super::table::texts_of;
+use super::table::{cell_row, texts_of};
 use super::{Table, table};
 use crate::builtins::files::{Block, READ_OPTIONS, Sheet, write_block};
 use crate::builtins::text::{Holder, valid_name};
@@ -91,7 +91,20 @@ builtins! {
     ///
     /// >> writelines({'size,kind', '1.5,a', '2,b'}, 'd.csv'); T = readtable('d.csv'); disp(mat2str(T.size))
     /// [1.5;2]
-    "T = readtable(file, ...)" => readtable;
+    "T = readtable(file, ...)" => |call| readtable(call).map(Value::object);
+
+    /// How `readtable` would read a file, as a struct to change and give to `readtable` after the file's name.
+    ///
+    /// Its `VariableNames` and `SelectedVariableNames` may be set. It takes the options of `readtable`.
+    ///
+    /// >> writelines({'x,y', '1,2'}, 'd.csv'); how = detectImportOptions('d.csv');
+    /// >> how.SelectedVariableNames = {'y'}; T = readtable('d.csv', how); disp(mat2str(T{:, :}))
+    /// 2
+    "how = detectImportOptions(file, ...)" => |call| {
+        let table = readtable(call)?;
+        let (names, given) = (cell_row(&table.names), Array::row(call.rest(1).to_vec()).into());
+        Ok(Struct::from_iter([("VariableNames", names), ("SelectedVariableNames", Value::empty()), ("Options", given)]).into())
+    };
 
     /// Writes a table under its headings, as text or into a worksheet.
     ///
@@ -174,7 +187,21 @@ pub(super) fn from_cell(cell: &Value, stem: &str) -> Result<Table> {
     Table::new(numbered(stem, items.cols()), (0..items.cols()).map(column).collect())
 }
 
-fn readtable(call: &mut Call) -> Result<Value> {
+/// With a struct from `detectImportOptions`, whose further fields are taken as options.
+fn readtable(call: &mut Call) -> Result<Table> {
+    let Some(Value::Struct(how)) = call.args.get(1).cloned() else { return read_by_options(call) };
+    let others = how.names().filter(|name| !["VariableNames", "SelectedVariableNames", "Options"].contains(&&***name));
+    let field = |name: &str| how.get(name).filter(|value| !value.is_empty());
+    let mut given = field("Options").map(Value::cell).transpose()?.map(|items| items.to_vec()).unwrap_or_default();
+    given.extend(others.filter_map(|name| Some([Value::from(&**name), field(name)?.clone()])).flatten());
+    call.args.remove(1);
+    call.args.insert_many(1, given);
+    let mut table = read_by_options(call)?;
+    field("VariableNames").map(|names| table.rename(texts_of(names)?)).transpose()?;
+    Ok(table.with_variables(&table.variables(field("SelectedVariableNames").unwrap_or(&Value::Colon))?))
+}
+
+fn read_by_options(call: &mut Call) -> Result<Table> {
     let own = ["ReadVariableNames", "ReadRowNames", "VariableNamingRule", "PreserveVariableNames"];
     let options = call.options(1, &[&READ_OPTIONS[..], &own].concat())?;
     let mut sheet = Sheet::read(call, &options)?;
@@ -224,5 +251,5 @@ fn readtable(call: &mut Call) -> Result<Value> {
         table = table.without_variables(&[0]);
         table.name_rows(&labels)?;
     }
-    Ok(Value::object(table))
+    Ok(table)
 }

@@ -1,7 +1,7 @@
 //! The table: named columns of equal height, and how it is indexed.
 
 use super::Categorical;
-use crate::builtins::text::strings;
+
 use crate::diag::{Result, closest};
 use crate::value::index::Index;
 use crate::value::{self, Array, Object, Shape, Struct, Subscript, Text, Value, concat};
@@ -29,7 +29,7 @@ pub(super) fn texts_of(value: &Value) -> Result<Vec<Text>> {
     value.texts().map(Array::into_data).ok_or_else(|| value.mismatch("names, as a cell array of texts"))
 }
 
-fn cell_row(names: &[Text]) -> Value {
+pub(super) fn cell_row(names: &[Text]) -> Value {
     Array::row(names.iter().map(|name| Value::from(&**name)).collect()).into()
 }
 
@@ -310,22 +310,6 @@ impl Table {
         }
         Ok([Value::object(self.with_rows(&order)?), positions_value(&order)][..outputs.clamp(1, 2)].to_vec())
     }
-
-    /// For each row and variable, whether it holds NaN or empty text.
-    fn missing(&self) -> Result<Array<bool>> {
-        let of_column = |column: &Value| match column
-            .as_object::<Categorical>()
-            .map(|levels| levels.codes.clone().into())
-            .unwrap_or(column.clone())
-        {
-            numbers if let Ok(numbers) = numbers.real() => numbers.map(|number| number.is_nan()),
-            other => strings(&other).map_or_else(|_| Array::empty(), |texts| texts.map(|text| text.is_empty())),
-        };
-        let flags: Vec<Array<bool>> = self.columns.iter().map(of_column).collect();
-        Array::from_fn(self.rows, flags.len(), |row, col| {
-            flags[col].iter().skip(row).step_by(self.rows).any(|&flag| flag)
-        })
-    }
 }
 
 impl Object for Table {
@@ -402,11 +386,6 @@ impl Object for Table {
             "vertcat" => Self::stacked(arguments).map(Value::object),
             "horzcat" => Self::side_by_side(arguments).map(Value::object),
             "sortrows" => return Some(self.sorted(arguments, outputs)),
-            "ismissing" if arguments.len() == 1 => self.missing().map(Value::from),
-            "rmmissing" if arguments.len() == 1 => self.missing().and_then(|flags| {
-                let is_whole = |&row: &usize| (0..flags.cols()).all(|col| !flags.at(row, col));
-                self.with_rows(&(0..self.rows).filter(is_whole).collect::<Vec<_>>()).map(Value::object)
-            }),
             "fieldnames" => Ok(Value::cell_of_texts(&self.names)),
             _ => return None,
         };

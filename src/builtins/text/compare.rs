@@ -82,12 +82,13 @@ builtins! {
     /// [false true]
     "tf = isspace(text)" | "tf = isletter(text)" | "tf = isstrprop(text, kind)" => classify;
 
-    /// Whether a value is a cell of char arrays, or one string.
+    /// Whether a value is a cell of char arrays, or one string. `isstr` is the old name of `ischar`.
     ///
     /// >> disp(mat2str(iscellstr({'a', 1})))
     /// false
-    "tf = iscellstr(A)" | "tf = isStringScalar(A)" => |call| Ok(match (call.arg(0)?, call.name) {
+    "tf = iscellstr(A)" | "tf = isStringScalar(A)" | "tf = isstr(A)" => |call| Ok(match (call.arg(0)?, call.name) {
         (Value::Cell(items), "iscellstr") => items.iter().all(|item| matches!(item, Value::Char(_))),
+        (Value::Char(_), "isstr") => true,
         (Value::String(texts), "isStringScalar") => texts.len() == 1,
         _ => false,
     }.into());

@@ -117,7 +117,11 @@ fn compose(call: &mut Call) -> Result<Value> {
         return holder.hold(call.texts(0)?.map(|text| display::unescape(text).into()));
     }
     let template = template(call, 0)?;
-    let data: Vec<Value> = call.rest(1).iter().map(|value| value.texts().map_or(value.clone(), Value::from)).collect();
+    let column = |value: &Value| match value {
+        Value::Char(_) | Value::Cell(_) | Value::Object(_) => strings(value).map(Value::from),
+        _ => Ok(value.clone()),
+    };
+    let data = call.rest(1).iter().map(column).collect::<Result<Vec<_>>>()?;
     let rows = data.iter().map(Value::rows).find(|&rows| rows != 1).unwrap_or(1);
     if data.iter().any(|value| value.rows() != rows && value.rows() != 1) {
         return Err(error!("the arguments of `compose` must have the same number of rows"));

@@ -2,6 +2,7 @@
 
 mod element;
 mod level4;
+mod opaque;
 mod read;
 mod write;
 
@@ -25,6 +26,7 @@ const CHAR: u32 = 4;
 const SPARSE: u32 = 5;
 const DOUBLE: u32 = 6;
 const UINT8: u32 = 9;
+const UINT64: u32 = 15;
 const FUNCTION: u32 = 16;
 const OPAQUE: u32 = 17;
 /// The names of the classes from `DOUBLE` on.

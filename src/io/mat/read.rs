@@ -1,6 +1,7 @@
 //! Reads level 5: tagged elements, each variable plain or compressed.
 
 use super::element::{COMPRESSED, MATRIX, Storage, Stream, UTF8, cut_short, damaged, unreadable};
+use super::opaque::{KNOWN_CLASSES, Store, reference};
 use super::*;
 use crate::value::{Array, Class, Complex64, Handle, Shape};
 use crate::{bail, numeric};
@@ -8,13 +9,47 @@ use flate2::read::ZlibDecoder;
 use std::io;
 use std::rc::Rc;
 
+/// What the pass over a file collects.
+#[derive(Default)]
+struct Found {
+    contents: Contents,
+    /// The class of each variable that is a reference into the private store.
+    classes: Vec<(Text, String)>,
+    has_references: bool,
+    store: Vec<u8>,
+}
+
 pub(super) fn variables(source: &mut dyn Read, big_endian: bool, request: &Request) -> Result<Contents> {
-    let mut contents = Contents::default();
+    let Found { mut contents, classes, has_references, store } = elements(source, big_endian, request)?;
+    if !has_references {
+        return Ok(contents);
+    }
+    // After a header of eight bytes, the store is one struct whose field holds the cell.
+    let items = |splits_words| {
+        let mut source = store.get(8..)?;
+        let stream = Stream { left: source.len() as u64, source: &mut source, big_endian };
+        let record = Reader { stream, request, depth: 0, splits_words, has_references: false }.nested().ok()?;
+        Some(record.record().ok()?.get("MCOS")?.cell().ok()?.to_vec())
+    };
+    let mut store = items(false).zip(items(true)).and_then(|(items, exact)| Store::new(items, exact, request));
+    for (name, value) in std::mem::take(&mut contents.variables) {
+        let class = classes.iter().find(|(other, _)| *other == name);
+        match (store.as_mut().and_then(|store| store.resolve(&value)), class) {
+            (Some(value), _) => contents.variables.push((name, value)),
+            (None, Some(class)) => contents.skipped.push(class.clone()),
+            (None, None) => contents.variables.push((name, value)),
+        }
+    }
+    Ok(contents)
+}
+
+fn elements(source: &mut dyn Read, big_endian: bool, request: &Request) -> Result<Found> {
+    let mut found = Found::default();
     let mut file = Stream { source, big_endian, left: u64::MAX };
     loop {
         let (kind, size) = match file.up_to(8)?.as_chunks() {
             (&[kind, size], _) if kind != [0; 4] => (file.word_of(kind), u64::from(file.word_of(size))),
-            (chunks, rest) if chunks.as_flattened().iter().chain(rest).all(|&byte| byte == 0) => return Ok(contents),
+            (chunks, rest) if chunks.as_flattened().iter().chain(rest).all(|&byte| byte == 0) => return Ok(found),
             _ => return Err(cut_short()),
         };
         let mut element = (&mut *file.source).take(size);
@@ -24,15 +59,18 @@ pub(super) fn variables(source: &mut dyn Read, big_endian: bool, request: &Reque
                 stream.word()?;
                 stream.left = stream.word()?.into();
             }
-            Reader { stream, request, depth: 0 }.variable(&mut contents)
+            Reader { stream, request, depth: 0, splits_words: false, has_references: false }.variable(&mut found)
         };
         match kind {
             MATRIX => drop(variable(&mut element, Some(size))?),
             COMPRESSED => {
                 let mut inflated = BufReader::new(ZlibDecoder::new(&mut element));
-                if variable(&mut inflated, None)? {
-                    // The checksum is tested only at the end of the stream.
-                    io::copy(&mut inflated, &mut io::sink()).map_err(unreadable)?;
+                // The checksum is tested only at the end of the stream, which MATLAB now and then leaves off.
+                if variable(&mut inflated, None)?
+                    && let Err(cause) = io::copy(&mut inflated, &mut io::sink())
+                    && cause.kind() != io::ErrorKind::UnexpectedEof
+                {
+                    return Err(unreadable(cause));
                 }
             }
             _ => return Err(damaged("something other than a variable where one should start")),
@@ -48,6 +86,9 @@ struct Reader<'a, 'r> {
     stream: Stream<'a>,
     request: &'a Request<'r>,
     depth: usize,
+    /// Gives each `uint64` as four 16-bit numbers, since a double would lose its low bits.
+    splits_words: bool,
+    has_references: bool,
 }
 
 /// What every array starts with.
@@ -66,20 +107,38 @@ impl Head {
 
 impl Reader<'_, '_> {
     /// Says whether it read the variable through.
-    fn variable(&mut self, contents: &mut Contents) -> Result<bool> {
+    fn variable(&mut self, found: &mut Found) -> Result<bool> {
         let head = self.head()?;
         // The nameless variable is MATLAB's private store for opaque objects.
+        if head.name.is_empty() && found.has_references {
+            found.store = self.bytes()?;
+        }
         if head.name.is_empty() || !(self.request.wanted)(&head.name) {
             return Ok(false);
         }
-        if head.class() == OPAQUE {
-            self.text()?;
-            contents.skipped.push((head.name, self.text()?));
-            return Ok(false);
-        }
-        let value = self.body(&head)?;
-        contents.variables.push((head.name, value));
+        let value = if head.class() == OPAQUE {
+            let (class, value) = self.opaque()?;
+            if reference(&value).is_none() {
+                found.contents.skipped.push((head.name, class));
+                return Ok(false);
+            }
+            found.classes.push((head.name.clone(), class));
+            value
+        } else {
+            self.body(&head)?
+        };
+        found.has_references |= self.has_references;
+        found.contents.variables.push((head.name, value));
         Ok(true)
+    }
+
+    /// An opaque object's class, and its reference or else `[]`. The store itself is one, and holds a cell.
+    fn opaque(&mut self) -> Result<(String, Value)> {
+        let (_system, class) = (self.text()?, self.text()?);
+        let is_known = KNOWN_CLASSES.contains(&class.as_str());
+        self.has_references |= is_known;
+        let value = if is_known || class == "FileWrapper__" { self.nested()? } else { Value::empty() };
+        Ok((class, value))
     }
 
     /// Reads an element's tag, lets `read` take its data, and steps over its padding.
@@ -160,6 +219,10 @@ impl Reader<'_, '_> {
                 let stored = self.nested()?;
                 let inner = stored.record().ok().and_then(|record| record.get("function_handle"));
                 return Ok(inner.and_then(handle).unwrap_or_else(Value::empty));
+            }
+            OPAQUE => self.opaque()?.1,
+            UINT64 if self.splits_words => {
+                Value::row(self.element(|stream, _, size| stream.numbers(Storage::UInt16, size / 2))?)
             }
             SPARSE | DOUBLE..FUNCTION => self.numeric(head)?,
             _ => Value::empty(),

@@ -222,8 +222,7 @@ impl Grid {
             let is_data = is_full
                 && numbers >= words
                 && (has_heading || !self.at(row, numeric.first().copied().unwrap_or(0)).is_word());
-            let is_units =
-                has_heading && !numeric.is_empty() && tally(|entry| matches!(entry, Entry::Text(_))) == numeric.len();
+            let is_units = has_heading && numbers == 0 && tally(|entry| entry != Entry::Blank) > 0;
             if is_title || is_units || (words > 0 && !is_data) {
                 (first, has_heading) = (row + 1, is_full && numbers == 0);
             } else if is_full || (has_heading && numbers > 0) {
