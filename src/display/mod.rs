@@ -74,7 +74,10 @@ fn header(value: &Value) -> Option<String> {
         None => "array",
     };
     Some(match value {
-        Value::Object(_) => return None,
+        // These objects are arrays; any other writes its own heading.
+        Value::Object(_) if !matches!(class, "categorical" | "datetime" | "duration") => return None,
+        Value::Object(_) if value.len() == 1 => class.into(),
+        Value::Object(_) => format!("{size} {class} array"),
         Value::Function(_) => "function_handle with value:".into(),
         Value::Struct(record) => {
             let fields = if record.names().len() == 0 { "with no fields." } else { "with fields:" };

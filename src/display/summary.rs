@@ -72,6 +72,9 @@ pub fn cell_item(value: &Value, format: &Format) -> String {
 /// A cell's item in its braces, padded inside them: numbers on the left, the rest on the right.
 pub fn braced(item: &str, width: usize) -> String {
     match item.strip_prefix('[') {
+        Some(rest) if let Some(text) = rest.strip_suffix(']').filter(|text| text.starts_with('"')) => {
+            format!("{{[{}]}}", left_aligned(text, width - 2))
+        }
         Some(rest) => format!("{{[{}}}", right_aligned(rest, width - 1)),
         None => format!("{{{}}}", left_aligned(item, width)),
     }

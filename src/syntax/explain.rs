@@ -166,7 +166,7 @@ impl Scene<'_> {
             (Class::Name | Class::Number | Class::Text { .. }, _) if after_value => {
                 let error = here("an operator or a comma is missing before this".into());
                 match self.previous.map(|previous| previous.class) {
-                    Some(Class::Number) if token.class == Class::Name => {
+                    Some(Class::Number) if token.class == Class::Name && previous_span.end == token.span.start => {
                         error.with_hint(format!("to multiply, write {}*{text}", self.text(self.previous)))
                     }
                     Some(Class::Text { .. }) => error.with_hint("a quote inside text is written twice: 'it''s'"),

@@ -87,6 +87,7 @@ macro_rules! rearrange {
             Value::String(texts) => on!(texts).map(Value::from),
             Value::Cell(items) => on!(items).map(Value::from),
             Value::Struct(record) => record.rearranged(|blank| on!(blank), |field| on!(field)).map(Value::from),
+            Value::Object(_) if value.len() != 1 => Err(value.mismatch("an ordinary array")),
             other => on!(&Array::scalar(other.clone())).and_then(Value::sole_item),
         }
     }};
@@ -189,6 +190,15 @@ impl Value {
         }
         match self {
             Value::Real(array) => Ok(Rc::unwrap_or_clone(array).reshaped(shape).into()),
+            Value::Object(ref object)
+                if let Some(result) = object.method(
+                    "reshape",
+                    &[self.clone(), Value::row(shape.iter().map(|&n| n as f64).collect())],
+                    1,
+                ) =>
+            {
+                result.map(Value::list)
+            }
             other => rearrange!(&other, |array| Ok(array.clone().reshaped(shape.clone()))),
         }
     }

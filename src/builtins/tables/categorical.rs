@@ -142,6 +142,27 @@ impl Categorical {
         ))
     }
 
+    /// The categories in use, where each first occurs, and which of them each element is.
+    fn unique(&self) -> Result<Value> {
+        let mut firsts = std::collections::BTreeMap::new();
+        for (at, &code) in self.codes.iter().enumerate() {
+            // Labels with no category come last, as one.
+            firsts.entry((code as usize).wrapping_sub(1)).or_insert(at);
+        }
+        let (keys, firsts): (Vec<usize>, Vec<usize>) = firsts.into_iter().unzip();
+        let used: Vec<f64> = firsts.iter().map(|&at| self.codes[at]).collect();
+        let rank = |&code: &f64| keys.partition_point(|&key| key < (code as usize).wrapping_sub(1)) as f64 + 1.0;
+        Ok(Value::list(vec![
+            Value::object(self.with(if self.codes.shape().is_row() {
+                Value::row(used)
+            } else {
+                Value::column(used)
+            })?),
+            Value::column(firsts.iter().map(|&at| at as f64 + 1.0).collect()),
+            Value::column(self.codes.iter().map(rank).collect()),
+        ]))
+    }
+
     fn call(&self, name: &str, arguments: &[Value]) -> Result<Option<Value>> {
         Ok(Some(match (name, arguments) {
             ("double" | "single" | "int32" | "uint8", _) => {
@@ -152,20 +173,20 @@ impl Categorical {
             ("char", _) => Holder::Char.hold(self.texts("<undefined>"))?,
 
             ("transpose", _) => Value::object(self.with(self.codes.transposed()?.into())?),
-            ("unique", [_]) => {
-                let used = self
-                    .counts(&self.codes)
-                    .into_iter()
-                    .zip(1..)
-                    .filter(|used| used.0 > 0.0)
-                    .map(|used| f64::from(used.1));
-                let is_row = self.codes.shape().is_row();
-                Value::object(self.with(if is_row {
-                    Value::row(used.collect())
-                } else {
-                    Value::column(used.collect())
-                })?)
+            ("reshape", [_, sizes @ ..]) if sizes.iter().all(|size| !size.is_empty()) => {
+                let dims: Vec<usize> = value::concat(1, sizes)?.real()?.iter().map(|&extent| extent as usize).collect();
+                Value::object(self.with(Value::from(self.codes.clone()).reshaped(Shape::new(&dims))?)?)
             }
+            ("unique", [_, order @ ..]) if order.iter().all(|word| word.text().as_deref() == Some("sorted")) => {
+                self.unique()?
+            }
+            ("grp2idx", [_]) => {
+                Value::list(vec![Value::column(self.codes.to_vec()), Value::cell_of_texts(&self.names)])
+            }
+            ("dummyvar", [_]) => Array::from_fn(self.codes.len(), self.names.len(), |row, col| {
+                f64::from(self.codes[row] == col as f64 + 1.0)
+            })?
+            .into(),
             ("eq" | "ne" | "ismember", [_, _]) => {
                 let codes = self.merged(arguments)?.0;
                 let (left, right) = (codes[0].real()?, codes[1].real()?);
@@ -214,7 +235,8 @@ impl Object for Categorical {
     }
 
     fn method(&self, name: &str, arguments: &[Value], _: usize) -> Option<Result<Vec<Value>>> {
-        self.call(name, arguments).transpose().map(|result| result.map(|value| vec![value]))
+        let listed = |value| if let Value::List(values) = value { values.to_vec() } else { vec![value] };
+        self.call(name, arguments).transpose().map(|result| result.map(listed))
     }
 
     fn duplicate(&self) -> Box<dyn Object> {
