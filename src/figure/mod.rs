@@ -14,8 +14,7 @@ mod layout;
 mod series;
 mod svg;
 mod terminal;
-#[cfg(test)]
-mod tests;
+
 mod tex;
 
 pub use axes::{Aspect, Axes, Axis, Colorbar, Legend, Location, Placement};

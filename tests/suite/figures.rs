@@ -16,6 +16,7 @@ fn drawn(code: &str) -> Figure {
     let code = code.to_owned();
     engine::run_on_thread(move || {
         let (mut interp, _) = engine::capture();
+        engine::run(&mut interp, "rng(1);").unwrap();
         engine::run(&mut interp, &code).unwrap_or_else(|error| panic!("{}", diag::render(&error)));
         interp.figures.iter().last().expect("a figure").clone()
     })
@@ -92,4 +93,13 @@ fn odd_data_and_settings_still_draw() {
             assert!(!figure::to_svg(&figure).contains("\"NaN"), "{plot} of {data}");
         }
     }
+}
+
+#[test]
+fn a_tangle_of_lines_becomes_a_bitmap_under_later_markers() {
+    let svg = figure::to_svg(&drawn(
+        "plot(sin(reshape(1:60000, 20, []) .^ 2)); hold on; plot(9, 0, 'o', 'Color', '#123456');",
+    ));
+    assert!(svg.matches("<path").count() < 300);
+    assert!(svg.find("<image").unwrap() < svg.find("#123456").unwrap());
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod course;
+mod figure_model;
 mod figures;
 mod files;
 mod help_examples;

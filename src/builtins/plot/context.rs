@@ -131,6 +131,8 @@ impl Plot<'_, '_> {
 
     /// Clears the axes for a new plot unless `hold` is on, and says whether it did.
     pub fn begin(&mut self) -> bool {
+        self.axes_id();
+        let colormap = self.figure().colormap.clone();
         let axes = self.axes();
         if axes.hold {
             return false;
@@ -139,6 +141,7 @@ impl Plot<'_, '_> {
             axes.series.retain(|series| series.on_right != axes.right_is_active);
         } else {
             axes.reset();
+            axes.colormap = colormap;
         }
         axes.boxed = true;
         true

@@ -129,6 +129,13 @@ pub fn read_groups(plot: &Plot, dimensions: usize) -> Result<(Vec<(Series, LineS
 }
 
 fn plot(plot: &mut Plot) -> Result<Value> {
+    let mut has_dates = false;
+    for at in 0..plot.len() {
+        if plot.args[at].class_name() == "datetime" {
+            let dates = smallvec::smallvec![plot.args[at].clone()];
+            (plot.args[at], has_dates) = (plot.interp.call_builtin("datenum", dates, 1)?, has_dates || at == 0);
+        }
+    }
     let (lines, rest) = read_groups(plot, 2)?;
     // Held axes keep their scales, unless nothing has been drawn in them yet.
     if plot.begin() || (plot.name != "plot" && plot.axes().series.is_empty()) {
@@ -137,6 +144,9 @@ fn plot(plot: &mut Plot) -> Result<Value> {
         plot.axes().active_y().log = matches!(name, "semilogy" | "loglog");
     }
     lines.into_iter().for_each(|(series, spec)| _ = add_styled(plot, series, spec));
+    if has_dates {
+        super::rulers::write_dates(plot, "x", None)?;
+    }
     plot.finish(rest)
 }
 
@@ -155,8 +165,8 @@ fn line(plot: &mut Plot) -> Result<Value> {
         2 | 3 => plot.lines(0, count)?,
         _ => bail!("`{}` takes X and Y, or X, Y and Z", plot.name),
     };
-    for coordinates in lines {
-        let color = if is_animated || count == 0 { Color::BLACK } else { plot.next_color() };
+    for (index, coordinates) in lines.into_iter().enumerate() {
+        let color = if is_animated || count == 0 { Color::BLACK } else { Color::nth(index) };
         plot.add(series_of(Shape::Line, &coordinates).colored(color));
     }
     plot.finish(count)

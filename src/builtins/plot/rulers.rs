@@ -5,8 +5,9 @@ use super::properties::setting::{Setting, is_word};
 use super::properties::{get, set};
 use crate::diag::Result;
 use crate::figure::{Aspect, Axes, Axis, Color, Part};
-use crate::value::Value;
+use crate::value::{Arguments, Array, Value};
 use crate::{bail, builtins};
+use smallvec::smallvec;
 
 builtins! {
     /// Sets or gives the limits [xmin xmax ymin ymax zmin zmax], or sets a style:
@@ -34,6 +35,16 @@ builtins! {
     /// >> plot(0:1); yticks(0:1); ytickformat('%.2f'); labels = yticklabels; disp(labels{2})
     /// 1.00
     "xtickformat(format)" | "ytickformat(format)" | "ztickformat(format)" => |call| with(call, tick_format);
+
+    /// Writes the ticks of the 'x' or 'y' axis as dates, in a format of `datestr`.
+    ///
+    /// >> plot(737791:737793, 1:3); datetick('x', 'mm/dd'); labels = xticklabels; disp(labels{1})
+    /// 01/01
+    "datetick" | "datetick(axis, format, ...)" => |call| with(call, |plot| {
+        plot.args.retain(|word| !is_word(word, "keeplimits") && !is_word(word, "keepticks"));
+        let letter = if plot.is_empty() { "x" } else { plot.choice(0, &["x", "y", "z"])? };
+        write_dates(plot, letter, plot.args.get(1).cloned()).map(|()| Value::Unset)
+    });
 
     /// Sets whether new plots are added to the axes (on) or replace what is there (off).
     ///
@@ -128,7 +139,7 @@ fn ruler(plot: &mut Plot) -> Result<Value> {
 }
 
 fn tick_format(plot: &mut Plot) -> Result<Value> {
-    let (letter, axes) = (&plot.name[..1], plot.part(Part::Whole));
+    let letter = &plot.name[..1];
     let format = match plot.text(0)?.as_str() {
         "percentage" => "%g%%".into(),
         "degrees" => "%g°".into(),
@@ -136,18 +147,37 @@ fn tick_format(plot: &mut Plot) -> Result<Value> {
         "auto" => "%g".into(),
         other => other.replace("%,", "%"),
     };
-    let ticks = get(plot.figures(), axes, &format!("{letter}Tick"))?;
-    let mut labels = Vec::new();
-    for &tick in ticks.real()?.iter() {
-        labels.push(plot.interp.call_builtin(
-            "sprintf",
-            smallvec::smallvec![format.as_str().into(), tick.into()],
-            1,
-        )?);
-    }
-    set(plot.figures(), axes, &format!("{letter}Tick"), &ticks)?;
-    set(plot.figures(), axes, &format!("{letter}TickLabel"), &crate::value::Array::row(labels).into())
-        .map(|()| Value::Unset)
+    let axes = plot.part(Part::Whole);
+    let ticks = get(plot.figures(), axes, &format!("{letter}Tick"))?.real()?;
+    let arguments = |tick: f64| smallvec![format.as_str().into(), tick.into()];
+    write_ticks(plot, letter, &ticks, "sprintf", arguments).map(|()| Value::Unset)
+}
+
+/// Fixes the ticks of one axis, and labels each with the text that a built-in makes of it.
+fn write_ticks(
+    plot: &mut Plot,
+    letter: &str,
+    ticks: &[f64],
+    writer: &str,
+    arguments: impl Fn(f64) -> Arguments,
+) -> Result<()> {
+    let labels =
+        ticks.iter().map(|&tick| plot.interp.call_builtin(writer, arguments(tick), 1)).collect::<Result<_>>()?;
+    let axes = plot.part(Part::Whole);
+    set(plot.figures(), axes, &format!("{letter}Tick"), &Value::row(ticks.to_vec()))?;
+    set(plot.figures(), axes, &format!("{letter}TickLabel"), &Array::<Value>::row(labels).into())
+}
+
+/// Labels an axis whose values are day numbers, with up to six ticks at whole days or hours.
+pub fn write_dates(plot: &mut Plot, letter: &str, format: Option<Value>) -> Result<()> {
+    let axes = plot.part(Part::Whole);
+    let [low, high] = Setting::parse(&get(plot.figures(), axes, &format!("{letter}Lim"))?)?;
+    let (per_day, usual) = if high - low >= 2.0 { (1.0, "yyyy-mm-dd") } else { (24.0, "HH:MM") };
+    let (first, step) = ((low * per_day).ceil(), ((high - low) * per_day / 5.0).ceil());
+    let ticks: Vec<f64> =
+        (0..6).map(|at| (first + step * f64::from(at)) / per_day).filter(|&tick| tick <= high).collect();
+    let format = format.unwrap_or_else(|| usual.into());
+    write_ticks(plot, letter, &ticks, "datestr", |tick| smallvec![tick.into(), format.clone()])
 }
 
 fn axis(plot: &mut Plot) -> Result<Value> {

@@ -45,8 +45,8 @@ pub fn paint_cube(canvas: &mut dyn Canvas, axes: &Axes, frame: &Frame, font: f64
         let outward = outward(from, to, place([0.5; 3]));
         let beyond = |[x, y]: Point, by: f64| [x + outward[0] * by, y + outward[1] * by];
         let align = outward.map(|part| match part {
-            ..-0.2 => Align::End,
-            0.2.. => Align::Start,
+            ..-0.03 => Align::End,
+            0.03.. => Align::Start,
             _ => Align::Middle,
         });
         // The numbers of two rulers that meet at the front corner must not run together.

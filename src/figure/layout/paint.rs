@@ -327,11 +327,15 @@ impl Painter<'_> {
         };
         let face = |index: usize| {
             let points = (index * corners..(index + 1) * corners).map(|at| self.series.point(at));
-            let own = self.color(if per_corner { index * corners } else { index });
+            let at = if per_corner { index * corners } else { index };
+            let own = self.color(at);
             Face {
                 nearness: points.clone().map(|point| self.frame.nearness(point)).sum::<f64>() / corners as f64,
                 corners: points.map(|point| self.frame.locate(point)).collect(),
-                fill: self.fill(own, if self.frame.is_flat() { Tone::Solid } else { Tone::Facet }),
+                fill: self.fill(
+                    own,
+                    if self.frame.is_flat() { self.level(at).map_or(Tone::Solid, Tone::Level) } else { Tone::Facet },
+                ),
                 edge: self.pen(own.unwrap_or(Color::BLACK)),
             }
         };

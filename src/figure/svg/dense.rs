@@ -51,24 +51,26 @@ impl Bitmap {
     }
 
     pub fn lines(&mut self, stretches: &[Vec<Point>], pen: Pen) {
-        let (width, height) = (self.image.width() as usize, self.image.height() as usize);
-        let mut inked = vec![false; width * height];
+        let (width, ink) = (self.image.width() as i32, [pen.color.0, pen.color.1, pen.color.2, 255]);
+        let last = [width - 1, self.image.height() as i32 - 1];
+        let thickness = ((pen.width * POINT * PIXEL_RATIO).round() as i32).clamp(1, 16);
         for pair in stretches.iter().flat_map(|stretch| stretch.windows(2)) {
-            let (from, to) = (self.pixel_at(pair[0]), self.pixel_at(pair[1]));
-            let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).max(1);
-            // In units of 1/65536 of a pixel.
-            let [mut x, mut y] = from.map(|start| (start << 16) + (1 << 15));
-            let [dx, dy] = [0, 1].map(|side| ((to[side] - from[side]) << 16) / steps);
-            for _ in 0..=steps {
-                inked[(y >> 16) as usize * width + (x >> 16) as usize] = true;
-                (x, y) = (x + dx, y + dy);
-            }
-        }
-        let reach = ((pen.width * POINT * PIXEL_RATIO / 2.0) as usize).min(8);
-        for (x, y) in (0..inked.len()).filter(|&at| inked[at]).map(|at| (at % width, at / width)) {
-            for row in y.saturating_sub(reach)..(y + reach + 1).min(height) {
-                for column in x.saturating_sub(reach)..(x + reach + 1).min(width) {
-                    self.image.put_pixel(column as u32, row as u32, Rgba([pen.color.0, pen.color.1, pen.color.2, 255]));
+            let ends = [self.pixel_at(pair[0]), self.pixel_at(pair[1])];
+            let across = usize::from((ends[1][0] - ends[0][0]).abs() > (ends[1][1] - ends[0][1]).abs());
+            let pixels = self.image.as_chunks_mut::<4>().0;
+            // A wide line is several thin ones side by side.
+            for offset in (0..thickness).map(|strand| strand - thickness / 2) {
+                let [from, to] = ends.map(|mut end| {
+                    end[across] = (end[across] + offset).clamp(0, last[across]);
+                    end
+                });
+                let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).max(1);
+                // In units of 1/65536 of a pixel.
+                let [mut x, mut y] = from.map(|start| (start << 16) + (1 << 15));
+                let [dx, dy] = [0, 1].map(|side| ((to[side] - from[side]) << 16) / steps);
+                for _ in 0..=steps {
+                    pixels[((y >> 16) * width + (x >> 16)) as usize] = ink;
+                    (x, y) = (x + dx, y + dy);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::legend::{LegendBox, MARGIN};
 use super::writer::Svg;
 use crate::figure::layout::{Area, Canvas, Fill, Frame, Notation, Pen, Point, Scale, Ticks, paint_cube, paint_series};
-use crate::figure::{Align, Axes, Axis, Color, Dash, Figure, Label, Placement};
+use crate::figure::{Align, Axes, Axis, Color, Dash, Figure, Label, Placement, Shape};
 
 /// From a ruler to its numbers, and from those to its label.
 const GAP: f64 = 4.0;
@@ -241,9 +241,18 @@ fn draw_axes(svg: &mut Svg, axes: &Axes, size: [f64; 2], page: Area) {
         paint_cube(svg, axes, &frame, font);
     }
     rulers.iter().for_each(|ruler| ruler.draw_grid(svg, area));
-    paint_series(svg, axes, &frame);
+    // Data that lie on a ruler cover it, unless they fill the box and would hide its ticks.
+    let fills_box = axes.series.iter().any(|series| {
+        matches!(series.shape, Shape::Image(_) | Shape::Regions(_) | Shape::Surface(_) | Shape::Contour(_))
+    });
+    if fills_box {
+        paint_series(svg, axes, &frame);
+    }
     for ruler in &rulers {
         ruler.draw(svg, area, axes.line_width, axes.boxed && (ruler.side == Side::Bottom || axes.right.is_none()));
+    }
+    if !fills_box {
+        paint_series(svg, axes, &frame);
     }
     svg.text([area.at(0.5, 1.0)[0], area.top - GAP], &title, [Align::Middle, Align::End]);
     if let Some(bar) = bar {

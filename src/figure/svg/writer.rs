@@ -14,6 +14,10 @@ use unicode_width::UnicodeWidthChar;
 const MAX_VERTICES: usize = 12_000;
 const MAX_MARKERS: usize = 5_000;
 
+/// So do further lines, once an axes has this many with this length in pixels: stroking them all would take minutes.
+const MAX_LINES: usize = 50;
+const MAX_INK: f64 = 300_000.0;
+
 /// The distance between lines of text, and the size of scripts, in font sizes.
 const LEADING: f64 = 1.2;
 const SCRIPT: f64 = 0.75;
@@ -23,6 +27,10 @@ pub struct Svg {
     page: Area,
     clip: Option<Area>,
     clips: usize,
+    /// The number and the length of the lines drawn since the clipping was last set.
+    ink: (usize, f64),
+    /// The lines past those limits, and the place in `text` where they belong.
+    overflow: Option<(usize, Bitmap)>,
 }
 
 /// Adds formatted text; writing to a `String` cannot fail.
@@ -64,7 +72,7 @@ impl Display for Over {
 impl Svg {
     pub fn new([width, height]: [f64; 2], background: Color) -> Self {
         let page = Area { left: 0.0, top: 0.0, width, height };
-        let mut svg = Self { text: String::new(), page, clip: None, clips: 0 };
+        let mut svg = Self { text: String::new(), page, clip: None, clips: 0, ink: (0, 0.0), overflow: None };
         emit!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" "#);
         emit!(svg, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" xml:space="preserve" "#);
         emit!(svg, "font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\" stroke-linejoin=\"round\">\n");
@@ -155,7 +163,12 @@ impl Svg {
 
 impl Canvas for Svg {
     fn clip(&mut self, area: Option<Area>) {
-        self.clip = area;
+        if let Some((place, bitmap)) = self.overflow.take() {
+            let later = self.text.split_off(place);
+            self.embed(&bitmap);
+            self.text.push_str(&later);
+        }
+        (self.clip, self.ink) = (area, (0, 0.0));
         if let Some(area) = area {
             self.clips += 1;
             emit!(self, "<clipPath id=\"clip{}\"><rect {}/></clipPath>\n", self.clips, Over(area));
@@ -164,11 +177,17 @@ impl Canvas for Svg {
 
     fn line(&mut self, points: &[Point], pen: Pen) {
         let stretches = stretches(points, self.bounds().grown(0.3));
-        if stretches.iter().map(Vec::len).sum::<usize>() > MAX_VERTICES {
-            let mut bitmap = Bitmap::new(self.bounds());
+        let (place, bounds) = (self.text.len(), self.bounds());
+        if self.clip.is_some() && self.ink.0 > MAX_LINES && self.ink.1 > MAX_INK {
+            self.overflow.get_or_insert_with(|| (place, Bitmap::new(bounds))).1.lines(&stretches, pen);
+        } else if stretches.iter().map(Vec::len).sum::<usize>() > MAX_VERTICES {
+            let mut bitmap = Bitmap::new(bounds);
             bitmap.lines(&stretches, pen);
             self.embed(&bitmap);
         } else if !stretches.is_empty() {
+            let steps = stretches.iter().flat_map(|stretch| stretch.windows(2));
+            self.ink.1 += steps.map(|pair| (pair[1][0] - pair[0][0]).hypot(pair[1][1] - pair[0][1])).sum::<f64>();
+            self.ink.0 += 1;
             self.text.push_str("<path d=\"");
             stretches.iter().for_each(|stretch| self.trace(stretch));
             self.end_path(None, 1.0, Some(pen));

@@ -220,6 +220,10 @@ impl Cells {
         match (color.filter(|&color| !is_neutral(color)), ground) {
             _ if !self.look.color => Style::new(),
             (None, None) => Style::new().fg(Ink::Reset),
+            // A light grey is meant to be faint, which on a dark terminal it would not be.
+            (Some(Color(red, green, blue)), None) if red == green && green == blue => {
+                Style::new().fg(indexed(Color::GREY))
+            }
             (Some(color), None) => {
                 Style::new().fg(indexed(color.mix(Color::WHITE, (0.42 - color.brightness()).max(0.0))))
             }

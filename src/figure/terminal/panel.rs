@@ -7,7 +7,7 @@ use super::{Viewport, glyphs};
 use crate::figure::layout::{
     Area, Canvas, Fill, Frame, Notation, Scale, Swatch, Ticks, Tone, paint_cube, paint_series,
 };
-use crate::figure::{Align, Axes, Axis, Color, Dash, Label, tex};
+use crate::figure::{Align, Aspect, Axes, Axis, Color, Dash, Label, tex};
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
@@ -188,6 +188,10 @@ impl Panel<'_> {
     /// Sets the plot box to whole cells within `room`.
     fn place(&self, frame: &mut Frame, room: Rect) -> Rect {
         frame.place(self.axes, dots_of(room));
+        // A square of so few rows would be too small to read.
+        if self.axes.aspect == Aspect::Square && self.axes.is_flat() && room.height < ROOMY {
+            frame.area = dots_of(room);
+        }
         let Area { width, height, .. } = frame.area;
         let (width, height) = (((width + 1.0) / 2.0).round() as u16, ((height + 1.0) / 4.0).round() as u16);
         let (width, height) = (width.max(1).min(room.width), height.max(1).min(room.height));

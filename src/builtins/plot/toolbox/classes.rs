@@ -98,8 +98,8 @@ fn draw_table(plot: &mut Plot, counts: &[Vec<f64>], font: f64) {
         let (x, y, all) = (column as f64 + 1.0, row as f64 + 1.0, sum(column, row, false));
         let is_margin = column == last || row == last;
         let face = match (is_margin, column == row) {
-            (false, true) => Color(188, 230, 196),
-            (false, false) => Color(249, 196, 192),
+            (false, true) => Color(180, 228, 184),
+            (false, false) => Color(250, 190, 188),
             (true, false) => Color(240, 240, 240),
             (true, true) => Color(217, 217, 217),
         };

@@ -14,8 +14,8 @@ use crate::value::Value;
 builtins! {
     /// Draws the weights and biases of a network as squares, whose area is their size: green if positive, red if negative.
     ///
-    /// >> plotwb(newlind([1 2], [3 5])); disp(numel(findobj(gcf, 'Type', 'axes')))
-    ///      2
+    /// >> plotwb(newlind([1 2], [3 5])); disp(xlim)
+    ///    -0.5000    1.5000
     "h = plotwb(net)" => |call| with(call, plotwb);
 
     /// Draws a weight matrix as squares, whose area is the size of each weight. `hintonwb` puts the biases in column 0.
@@ -105,21 +105,25 @@ fn hinton(plot: &mut Plot) -> Result<Value> {
     plot.done()
 }
 
+/// A panel for each layer, all to one scale, with its bias in column 0 and then its weights side by side.
 fn plotwb(plot: &mut Plot) -> Result<Value> {
-    let layers = NetworkObject::argument(plot, 0)?.network.layers.clone();
-    let all =
-        layers.iter().zip(1..).flat_map(|(layer, number)| layer.weights.iter().map(move |weight| (weight, number)));
-    let all: Vec<(&Weight, usize)> = all.take(super::MAX_PANELS).collect();
-    let most = largest(all.iter().flat_map(|(weight, _)| weight.values.iter()));
+    let network = &NetworkObject::argument(plot, 0)?.network;
+    let table = |layer: &Layer| {
+        let values: Vec<f64> = layer.weights.iter().flat_map(|weight| weight.values.iter().copied()).collect();
+        (values, layer.size(), f64::from(layer.weight(Source::Bias).is_none()))
+    };
+    let tables: Vec<_> = network.layers.iter().take(super::MAX_PANELS).map(table).collect();
+    let most = largest(tables.iter().flat_map(|(values, ..)| values));
+    let extent = |(values, rows, first): &(Vec<f64>, usize, f64)| {
+        [first - 1.0 + (values.len() / rows.max(&1)) as f64, *rows as f64]
+    };
+    let [columns, rows] = tables.iter().map(extent).fold([1.0; 2], |a: [f64; 2], b| [a[0].max(b[0]), a[1].max(b[1])]);
     take_over(plot, "Weights and Biases");
-    for (index, (weight, layer)) in all.iter().enumerate() {
-        let title = match weight.source {
-            Source::Bias => format!("b\\{{{layer}\\}}"),
-            Source::Input(from) => format!("IW\\{{{layer},{}\\}}", from + 1),
-            Source::Layer(from) => format!("LW\\{{{layer},{}\\}}", from + 1),
-        };
-        panel(plot, index, all.len()).title = title.into();
-        draw_squares(plot, weight.values.as_slice(), weight.values.nrows(), 1.0, most)?;
+    for (index, (values, neurons, first)) in tables.iter().enumerate() {
+        entitle(panel(plot, index, tables.len()), format!("Layer {}", index + 1), "Input (0 is the bias)", "Neuron");
+        draw_squares(plot, values, *neurons, *first, most)?;
+        plot.axes().x.set_limits(-0.5, columns + 0.5);
+        plot.axes().y.set_limits(0.5, rows + 0.5);
     }
     figure_handle(plot)
 }

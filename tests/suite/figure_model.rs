@@ -1,6 +1,6 @@
 //! Figures built from Rust, as the workbench builds them.
 
-use super::*;
+use nnlab::figure::*;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
