@@ -130,9 +130,11 @@ subplot(1, 2, 2); plot(1:20, (1:20) + 3 * v(1:20), 'o'); lsline;
 %% plotmatrix
 plotmatrix([sin(1:50); cos(1:50); (1:50) / 50]');
 %% view
-view(configure(feedforwardnet([10 3]), rand(2, 9), rand(2, 9)));
+net = configure(feedforwardnet([10 3]), magic(2), magic(2));
+view(setwb(net, sin(1:net.numWeightElements)'));
 %% view_loops
-view(newelm([0 1; 0 1], [4 1]));
+net = newelm([0 1; 0 1], [4 1]);
+view(setwb(net, sin(1:net.numWeightElements)'));
 %% plotfit
 x = 0:0.5:6; t = sin(x) + 0.2 * cos(5 * x);
 plotfit(newgrnn(x, t, 0.7), x, t);
@@ -140,18 +142,23 @@ plotfit(newgrnn(x, t, 0.7), x, t);
 net = newp([0 1; 0 1; 0 1], 2); net.IW{1} = [1 -2 0.5; -0.2 1.5 -1]; net.b{1} = [0.7; -1];
 plotwb(net);
 %% nntraintool
-train(newlin([-1 1], 1, 0, 0.05), [-1 0 1], [1 2 3]); nntraintool
+net = newlin([-1 1], 1, 0, 0.05); net.trainParam.goal = 0.001;
+train(net, [-1 0 1], [1 2 3]); nntraintool
 %% plotsompos
-X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+X = [sin(1:80); cos(2.2 * (1:80))]; net = configure(selforgmap([4 3]), X);
+net.IW{1} = hextop(4, 3)' / 2 - 0.7 + 0.1 * X(:, 1:12)';
 plotsompos(net, X);
 %% plotsomhits
-X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+X = [sin(1:80); cos(2.2 * (1:80))]; net = configure(selforgmap([4 3]), X);
+net.IW{1} = hextop(4, 3)' / 2 - 0.7 + 0.1 * X(:, 1:12)';
 plotsomhits(net, X);
 %% plotsomnd
-X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+X = [sin(1:80); cos(2.2 * (1:80))]; net = configure(selforgmap([4 3]), X);
+net.IW{1} = hextop(4, 3)' / 2 - 0.7 + 0.1 * X(:, 1:12)';
 plotsomnd(net);
 %% plotsomplanes
-X = [sin(1:80); cos(2.2 * (1:80))]; net = train(selforgmap([4 3]), X);
+X = [sin(1:80); cos(2.2 * (1:80))]; net = configure(selforgmap([4 3]), X);
+net.IW{1} = hextop(4, 3)' / 2 - 0.7 + 0.1 * X(:, 1:12)';
 plotsomplanes(net);
 %% plotsomnc
 plotsomnc(selforgmap([4 3]));
