@@ -130,6 +130,10 @@ impl Interp {
                 Subscript::Field(name) if self.is_graphics_handle(&value) => {
                     (self.call_builtin("get", smallvec![value, Value::from(&**name)], 1)?, 1)
                 }
+                Subscript::Field(name) if self.are_graphics_handles(&value) => {
+                    let each = self.call_builtin("get", smallvec![value, Value::from(&**name)], 1)?;
+                    (Value::list(each.cell()?.to_vec()), 1)
+                }
                 _ => value::read_step(&value, &subscripts[done..])?,
             };
             (value, done) = (next, done + used);
@@ -144,6 +148,10 @@ impl Interp {
             Some(Handle::Object(id, _)) => self.figures.find(id).is_some(),
             other => matches!(other, Some(Handle::Heading(_))),
         }
+    }
+
+    fn are_graphics_handles(&self, value: &Value) -> bool {
+        matches!(value, Value::Real(handles) if handles.len() > 1 && handles.iter().all(|&handle| self.figures.is_handle(handle)))
     }
 
     /// Stores a value, or with `None` deletes.

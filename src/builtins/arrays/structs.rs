@@ -24,6 +24,9 @@ builtins! {
     /// >> disp(isfield(struct('w', 1), {'w', 'b'}))
     /// 1 0
     "tf = isfield(S, name)" | "tf = isprop(object, name)" => |call| {
+        if call.name == "isprop" && matches!(call.args[0], Value::Num(handle) if call.interp.figures.is_handle(handle)) {
+            return Ok(call.interp.call_builtin("get", call.args.clone(), 1).is_ok().into());
+        }
         let record = if call.name == "isprop" { fields_of(call).ok() } else { call.args[0].record().ok().cloned() };
         let has = |name: &Value| record.as_ref().zip(name.text()).is_some_and(|(record, name)| record.field(&name).is_some());
         Ok(match &call.args[1] {

@@ -54,13 +54,13 @@ pub fn with(call: &mut Call, body: fn(&mut Plot) -> Result<Value>) -> Result<Val
     for (id, is_right) in targets {
         // The second handle of `plotyy` stands for the right-hand side of the one axes.
         let activate = |call: &mut Call, right: bool| {
-            let axes = call.interp.figures.edit_axes(id).filter(|_| is_right)?;
+            let axes = call.interp.figures.edit_axes(id).filter(|_| is_right || call.name == "axes")?;
             Some(std::mem::replace(&mut axes.right_is_active, right))
         };
-        let before = activate(call, true);
+        let before = activate(call, is_right).filter(|_| call.name != "axes");
         call.args = arguments.clone();
         let outcome = body(&mut Plot { call, target: Some(id), added: Vec::new() });
-        activate(call, before == Some(true));
+        before.and_then(|side| activate(call, side));
         result = outcome?;
     }
     Ok(result)

@@ -5,7 +5,7 @@ use super::context::{Plot, counting, range, spread, with};
 use super::properties::setting::{Setting, choose, is_word, limits, numbers};
 use crate::builtins::statistics::percentile;
 use crate::diag::Result;
-use crate::figure::{Bars, Color, Colormap, Data, Paint, Series, Shape};
+use crate::figure::{Bars, Color, Colormap, Data, Handle, Paint, Part, Series, Shape};
 use crate::value::Value;
 use crate::{bail, builtins};
 
@@ -86,6 +86,9 @@ fn hist(plot: &mut Plot) -> Result<Value> {
         false,
         (!is_matrix).then(|| Colormap::default().at(0.0)),
     );
+    // MATLAB's are patches, and scripts look for them by that type in order to colour them.
+    let ids: Vec<u32> = plot.axes().series.iter().rev().take(lines.len()).map(|series| series.id).collect();
+    ids.into_iter().for_each(|id| plot.figures().attach(Handle::Object(id, Part::Whole), "Type", "patch"));
     plot.done()
 }
 

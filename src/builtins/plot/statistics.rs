@@ -1,9 +1,9 @@
 //! Plots of grouped data and of tables of numbers.
 
-use super::context::{Plot, categories, check_count, counting, range, with};
+use super::context::{Plot, categories, check_count, counting, range, row_of, with};
 use super::images::{pixels, show};
 use super::line_spec::LineSpec;
-use super::properties::setting::{Setting, is_word, texts};
+use super::properties::setting::{Setting, choose, is_word, texts};
 use crate::builtins::statistics::percentile;
 use crate::diag::Result;
 use crate::figure::{Align, Color, Colorbar, Colormap, Dash, Label, Legend, Location, Marker, Paint, Series};
@@ -113,6 +113,7 @@ fn gscatter(plot: &mut Plot) -> Result<Value> {
 fn boxplot(plot: &mut Plot) -> Result<Value> {
     let labels = plot.take_option("Labels").map(|labels| texts(&labels)).transpose()?;
     let whisker = plot.take_option("Whisker").map_or(Ok(1.5), |length| f64::parse(&length))?;
+    let is_lying = plot.take_option("Orientation").is_some_and(|way| is_word(&way, "horizontal"));
     let is_grouped = plot.data_count(0) > 1;
     if is_grouped && plot.name == "boxchart" {
         plot.args.swap(0, 1);
@@ -134,6 +135,7 @@ fn boxplot(plot: &mut Plot) -> Result<Value> {
     };
     let sets = split(values.iter().copied(), &places, names.len())?;
     plot.begin();
+    let first = plot.axes().series.len();
     for (mut set, x) in sets.into_iter().zip(counting(names.len())) {
         set.retain(|value| !value.is_nan());
         set.sort_by(f64::total_cmp);
@@ -161,12 +163,36 @@ fn boxplot(plot: &mut Plot) -> Result<Value> {
     if let Some([low, high]) = range(&values).filter(|[low, high]| low < high) {
         axes.y.set_limits(low - (high - low) / 20.0, high + (high - low) / 20.0);
     }
+    if is_lying {
+        std::mem::swap(&mut axes.x, &mut axes.y);
+        axes.series[first..].iter_mut().for_each(|series| std::mem::swap(&mut series.x, &mut series.y));
+    }
     plot.done()
 }
 
 /// Draws a table of shaded cells, with their values if there is room, and takes the options from `rest` on.
 fn table(plot: &mut Plot, values: &Array<f64>, names: [Option<Vec<String>>; 2], rest: usize) -> Result<Value> {
     let map = Colormap::parse(&plot.take_option("Colormap").unwrap_or_else(|| "sky".into()))?;
+    // Whether each count is divided by a sum along its row, along its column, or both.
+    let shares = [
+        ("absolute", [false; 2]),
+        ("row-normalized", [true, false]),
+        ("column-normalized", [false, true]),
+        ("total-normalized", [true; 2]),
+    ];
+    let along = plot.take_option("Normalization").map_or(Ok([false; 2]), |name| choose(&name, &shares))?;
+    let (rows, columns): (Vec<f64>, Vec<f64>) = (
+        (0..values.rows()).map(|row| row_of(values, row).iter().sum()).collect(),
+        (0..values.cols()).map(|column| values.col(column).iter().sum()).collect(),
+    );
+    let divisor = |row: usize, column: usize| match along {
+        [false, false] => 1.0,
+        [true, false] => rows[row],
+        [false, true] => columns[column],
+        [true, true] => rows.iter().sum(),
+    };
+    let values =
+        &Array::from_fn(values.rows(), values.cols(), |row, column| values.at(row, column) / divisor(row, column))?;
     plot.axes().hold = false;
     show(plot, pixels(&values.clone().into(), false)?);
     let [low, high] = range(values).unwrap_or_default();

@@ -8,6 +8,7 @@ use crate::diag::Result;
 use crate::figure::{Axes, Color, Contour, Grid, Paint, Series, Shape, contour_levels, contour_lines};
 use crate::value::{Array, Value};
 use crate::{bail, builtins};
+use std::f64::consts::PI;
 
 builtins! {
     /// Draws the heights Z as a shaded surface or as a wire mesh, coloured by Z or by C.
@@ -31,6 +32,12 @@ builtins! {
     ///      1     2
     "[C, h] = contour(Z)" | "contour(X, Y, Z, levels, spec, ...)" | "[C, h] = contourf(Z, ...)" | "[C, h] = contour3(Z, ...)"
         | "C = contourc(Z, ...)" => |call| with(call, contour);
+
+    /// The points of a unit sphere with n by n faces (20), which is drawn unless they are asked for.
+    ///
+    /// >> [X, Y, Z] = sphere(2); disp(Z(:, 1)')
+    ///     -1     0     1
+    "[X, Y, Z] = sphere" | "sphere(n)" => |call| with(call, sphere);
 
     /// Writes their levels on the contours of the current axes.
     ///
@@ -128,6 +135,23 @@ fn surf(plot: &mut Plot) -> Result<Value> {
     plot.add(series);
     contours.into_iter().for_each(|contours| _ = plot.decorate(contours));
     plot.finish(count)
+}
+
+fn sphere(plot: &mut Plot) -> Result<Value> {
+    let faces = if plot.is_empty() { 20 } else { plot.count(0)?.max(1) };
+    let coordinate = |side: usize| {
+        Array::from_fn(faces + 1, faces + 1, |row, column| {
+            let [up, around] =
+                [(row, PI / 2.0), (column, PI)].map(|(at, reach)| (2.0 * at as f64 / faces as f64 - 1.0) * reach);
+            [up.cos() * around.cos(), up.cos() * around.sin(), up.sin()][side]
+        })
+    };
+    let coordinates = (0..3).map(|side| coordinate(side).map(Value::from)).collect::<Result<Vec<_>>>()?;
+    if plot.outputs > 0 {
+        return Ok(Value::list(coordinates));
+    }
+    plot.args = coordinates.into();
+    surf(plot)
 }
 
 fn contour(plot: &mut Plot) -> Result<Value> {

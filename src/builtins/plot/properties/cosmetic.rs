@@ -37,11 +37,15 @@ pub fn is_of_a_family(name: &str) -> bool {
     name.starts_with("default") || ["fcn", "mode", "datasource"].iter().any(|ending| name.ends_with(ending))
 }
 
-pub fn default(name: &str) -> Value {
+/// `kind` is the type of the object.
+pub fn default(name: &str, kind: &str) -> Value {
     match COSMETIC.split(' ').find_map(|entry| entry.strip_prefix(name)?.strip_prefix(':')) {
         Some(text) => text.into(),
         None if name.to_lowercase().ends_with("mode") => "auto".into(),
         None if matches!(name, "Tag" | "DisplayName") => "".into(),
+        // Scripts read a position in order to nudge it.
+        None if name == "Position" && kind == "text" => Value::row(vec![0.5, 1.0, 0.0]),
+        None if matches!(name, "Position" | "OuterPosition" | "PaperPosition") => Value::row(vec![0.7, 0.8, 0.2, 0.1]),
         None => Value::empty(),
     }
 }

@@ -8,7 +8,9 @@ pub fn type_of(figures: &Figures, handle: Handle) -> &'static str {
         Handle::Root => "root",
         Handle::Figure(_) => "figure",
         Handle::Object(id, Part::Whole) => match figures.find(id) {
-            Some((_, axes, Some(index))) => type_name(&axes.series[index]),
+            Some((_, axes, Some(index))) => {
+                figures.attached(handle, "Type").copied().unwrap_or_else(|| type_name(&axes.series[index]))
+            }
             _ => "axes",
         },
         Handle::Object(_, Part::XAxis | Part::YAxis | Part::ZAxis | Part::RightAxis) => "ruler",

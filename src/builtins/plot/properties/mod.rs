@@ -150,7 +150,9 @@ pub fn get(figures: &Figures, handle: Handle, name: &str) -> Result<Value> {
             }
         }),
     };
-    Ok(value.or_else(|| figures.attached(handle, &name).cloned()).unwrap_or_else(|| cosmetic::default(&name)))
+    Ok(value
+        .or_else(|| figures.attached(handle, &name).cloned())
+        .unwrap_or_else(|| cosmetic::default(&name, family::type_of(figures, handle))))
 }
 
 fn get_of_axes(figure: &Figure, axes: &Axes, part: Part, name: &str) -> Option<Value> {
