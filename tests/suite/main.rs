@@ -3,6 +3,7 @@
 mod cases;
 mod course;
 mod figure_model;
+mod fast_paths;
 mod figures;
 mod files;
 mod help_examples;
@@ -10,3 +11,6 @@ mod layers;
 mod mutations;
 mod networks;
 mod support;
+mod sweep;
+mod terminal;
+mod workbench;

@@ -1,0 +1,68 @@
+//! Random programs give the same results and errors with the machine's fast paths as without them.
+
+use nnlab::engine;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const SETUP: &str = "a = 2; b = -1.5; t = true; r = [1 2 3]; c = [3; 1; 2]; M = magic(3); N = [1 2; 3 4; 5 6]; z = []; \
+    s.x = 2; s.v = [4 5 6]; q = {1, [2 3 4]}; u = struct('x', {1, 2});";
+const VARIABLES: &[&str] = &["a", "b", "t", "r", "c", "M", "N", "z"];
+
+fn index() -> impl Strategy<Value = String> {
+    let one = || {
+        prop::sample::select(
+            &["1", "2", "3", "k", "end", "end+1", ":", "0", "1.5", "a", "t", "r", "c", "2:-1:1", "[]"][..],
+        )
+    };
+    prop_oneof![one().prop_map(String::from), (one(), one()).prop_map(|(i, j)| format!("{i},{j}"))]
+}
+
+fn place() -> impl Strategy<Value = String> {
+    prop_oneof![
+        3 => prop::sample::select(VARIABLES).prop_map(String::from),
+        3 => (prop::sample::select(VARIABLES), index()).prop_map(|(name, index)| format!("{name}({index})")),
+        1 => prop::sample::select(&["s.x", "s.v", "s.v(k)", "q{k}", "q{2}(k)", "u(k).x", "s.v(end+1)"][..]).prop_map(String::from),
+    ]
+}
+
+fn expression() -> impl Strategy<Value = String> {
+    let leaf = prop_oneof![4 => place(), 1 => prop::sample::select(&["0", "2", "0.5", "NaN", "pi", "k"][..]).prop_map(String::from)];
+    leaf.prop_recursive(2, 8, 2, |inner| {
+        let binary = &["+", "-", "*", "'*", ".*", "/", "./", "\\", ".^", "^", "<", "==", ">=", "&", "&&", "||"][..];
+        let unary = &["-(#)", "(#)'", "~(#)", "exp(#)", "sqrt(#)", "abs(#)", "sum(#)", "mean(#)", "norm(#)", "numel(#)", "round(#)", "tansig(#)"][..];
+        let pair = &["[#, @]", "[#; @]", "mod(#, @)", "max(#, @)", "(#)*(@)'"][..];
+        prop_oneof![
+            3 => (inner.clone(), prop::sample::select(binary), inner.clone()).prop_map(|(a, op, b)| format!("({a}){op}({b})")),
+            2 => (prop::sample::select(unary), inner.clone()).prop_map(|(form, a)| form.replace('#', &a)),
+            1 => (prop::sample::select(pair), inner.clone(), inner).prop_map(|(form, a, b)| form.replace('#', &a).replace('@', &b)),
+        ]
+    })
+}
+
+fn statement() -> impl Strategy<Value = String> {
+    prop_oneof![
+        4 => (place(), expression()).prop_map(|(target, value)| format!("{target} = {value}")),
+        1 => (prop::sample::select(VARIABLES), expression()).prop_map(|(name, value)| format!("{name} = {name} - ({value})")),
+        1 => (prop::sample::select(VARIABLES), expression()).prop_map(|(name, value)| format!("{name} = [{name}, {value}]")),
+        1 => expression().prop_map(|test| format!("if {test}, disp('yes'), end")),
+    ]
+}
+
+fn transcript(program: &str, use_fast_paths: bool) -> String {
+    let (mut interp, captured) = engine::capture();
+    interp.use_fast_paths = use_fast_paths;
+    engine::run(&mut interp, program).unwrap();
+    captured.take().output
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn fast_paths_agree_with_the_general_code(statements in prop::collection::vec(statement(), 1..6)) {
+        let body: String = statements.iter().map(|statement| format!("try, {statement}, catch err, disp(err.message), end\n")).collect();
+        // The second pass meets the buffers and the kernels that the first has left; the copies show any aliasing.
+        let program = format!("format long; {SETUP} old = {{r, M, s, q}};\nfor k = 1:2\n{body}end\n{}, celldisp(old)", VARIABLES.join(","));
+        prop_assert_eq!(transcript(&program, true), transcript(&program, false));
+    }
+}
