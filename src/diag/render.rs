@@ -1,6 +1,6 @@
 //! Errors as text for a terminal.
 
-use super::{Error, Label, Place, Span};
+use super::{Error, Kind, Label, Place, Span};
 use codespan_reporting::diagnostic::{self, Diagnostic};
 use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, Chars, Config};
@@ -22,6 +22,9 @@ pub fn render(error: &Error) -> String {
     }
     let excerpt = error.place.as_ref().map(Excerpt::around).unwrap_or_default();
     let mut diagnostic = Diagnostic::error().with_message(&error.message).with_notes(notes);
+    if matches!(error.kind, Kind::Syntax | Kind::Incomplete) {
+        diagnostic = diagnostic.with_code("syntax");
+    }
     if let Some(place) = &error.place {
         diagnostic.labels.extend(excerpt.locate(place.span).map(|range| diagnostic::Label::primary((), range)));
         for Label { span, text } in &error.labels {

@@ -1,6 +1,7 @@
 //! The bytecode: instructions over the registers of one frame.
 
 use super::Kernel;
+use super::fast::Unboxed;
 use super::lookup::Callee;
 use crate::diag::{Source, Span};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
@@ -15,7 +16,7 @@ pub type Reg = u32;
 /// The position of an instruction.
 pub type Label = u32;
 
-/// Fields named `path`, `items`, `targets`, `end` and `lambda` index the tables of [`Code`].
+/// Fields named `path`, `items`, `targets`, `end`, `lambda` and `unboxed` index the tables of [`Code`].
 #[derive(Clone, Copy, Debug)]
 pub enum Op {
     Move {
@@ -163,6 +164,7 @@ pub enum Op {
     Repeat {
         counter: u16,
         to: Label,
+        unboxed: u32,
     },
     JumpUnless {
         test: Reg,
@@ -209,6 +211,7 @@ pub enum Op {
         counter: u16,
         variable: Reg,
         body: Label,
+        unboxed: u32,
     },
     /// Starts a loop over the columns of `values`.
     ForColumns {
@@ -325,6 +328,7 @@ pub struct Code {
     /// Innermost first.
     pub ends: Vec<Vec<EndScope>>,
     pub lambdas: Vec<Lambda>,
+    pub unboxed: Vec<Unboxed>,
 }
 
 #[derive(Clone, Debug, Default)]

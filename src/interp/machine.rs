@@ -166,7 +166,7 @@ impl Interp {
                 self.start_loop(counter, Range::new(1.0, 1.0, f64::INFINITY));
                 return Ok(None);
             }
-            Op::Repeat { counter, to } => (self.next_pass(counter)?.is_some(), to),
+            Op::Repeat { counter, to, .. } => (self.next_pass(counter)?.is_some(), to),
             Op::JumpUnless { test, to } => (!self.fetch(code, test)?.is_true()?, to),
             Op::JumpUnlessCompare { op, a, b, to } => (!self.binary(code, op, a, b)?.is_true()?, to),
             Op::JumpUnlessCase { subject, case, to } => {
@@ -188,7 +188,7 @@ impl Interp {
                 *self.reg(variable) = if range.count > 0.0 { range.start.into() } else { Value::empty() };
                 (range.count == 0.0, to)
             }
-            Op::NextInRange { counter, variable, body } => {
+            Op::NextInRange { counter, variable, body, .. } => {
                 let next = self.next_pass(counter)?;
                 (next.map(|next| *self.reg(variable) = next.into()).is_some(), body)
             }

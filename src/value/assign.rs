@@ -1,102 +1,79 @@
 //! Indexed assignment between values of any two classes.
 
 use super::index::{self, Index};
-use super::{Array, Class, Element, Struct, Text, Value};
+use super::{Array, Element, Shape, Struct, Text, Value};
 use crate::diag::Result;
 use crate::{bail, error};
 use std::rc::Rc;
 
-/// `target(indices) = source`, where the target may have to change its class.
+/// `target(indices) = source`. As in MATLAB, an array that exists keeps its class, and the source is converted to it.
 pub(super) fn assign(target: &mut Value, indices: &[Index], source: Value) -> Result<()> {
     fn in_place<T: Element>(array: &mut Rc<Array<T>>, indices: &[Index], source: &Array<T>) -> Result<()> {
         index::assign(Rc::make_mut(array), indices, source)
     }
+    let is_plain = is_plain(&source);
     match (&mut *target, &source) {
-        (Value::Cell(items), Value::Cell(source)) => in_place(items, indices, source),
-        (Value::Cell(items), other) => in_place(items, indices, &Array::scalar(other.clone())),
+        (Value::Cell(items), Value::Cell(source)) => in_place(items, indices, source)?,
+        (Value::Cell(items), other) => in_place(items, indices, &Array::scalar(other.clone()))?,
         (Value::Struct(record), Value::Struct(source)) => {
             if !record.has_same_fields(source) && !record.is_empty() {
                 bail!("cannot assign between structs with different fields");
             }
-            assign_structs(Rc::make_mut(record), indices, source)
+            assign_structs(Rc::make_mut(record), indices, source)?;
         }
-        (Value::String(texts), _) => in_place(texts, indices, &source.strings()?),
-        (Value::Char(units), Value::Char(source)) => in_place(units, indices, source),
-        (Value::Logical(flags), Value::Bool(_) | Value::Logical(_)) => in_place(flags, indices, &*source.logical()?),
-        (Value::Complex(numbers), _) => {
-            in_place(numbers, indices, &*source.complex()?)?;
-            if numbers.iter().all(|z| z.im == 0.0) {
-                *target = numbers.map(|z| z.re).into();
-            }
-            Ok(())
-        }
-        (Value::Typed(class, numbers), _)
-            if class.is_integer() || !source.typed_class().is_some_and(Class::is_integer) =>
-        {
+        (Value::String(texts), _) => in_place(texts, indices, &source.strings()?)?,
+        (Value::Real(numbers), _) if is_plain => in_place(numbers, indices, &*source.real()?)?,
+        (Value::Char(units), _) if is_plain => in_place(units, indices, &*source.chars()?)?,
+        (Value::Logical(flags), _) if is_plain => in_place(flags, indices, &*source.logical()?)?,
+        (Value::Typed(class, numbers), _) if is_plain => {
             let mut rounded = source.into_real()?;
             class.round_all(&mut rounded);
-            in_place(numbers, indices, &rounded)
+            in_place(numbers, indices, &rounded)?;
         }
-        (Value::Real(numbers), Value::Num(_) | Value::Real(_)) => {
-            in_place(numbers, indices, &*source.real()?)?;
-            if let [one] = numbers.data() {
-                *target = Value::Num(*one);
-            }
-            Ok(())
-        }
-        (Value::Real(numbers), Value::Bool(_) | Value::Logical(_) | Value::Char(_)) if !numbers.is_empty() => {
-            in_place(numbers, indices, &*source.real()?)
-        }
+        (Value::Complex(numbers), _) => in_place(numbers, indices, &*source.complex()?)?,
         (old, Value::Function(_) | Value::Object(_)) if old.len() <= 1 => {
             let mut items = Array::empty();
             index::assign(&mut items, indices, &Array::scalar(source))?;
-            Value::sole_item(items).map(|item| *old = item)
+            *old = Value::sole_item(items)?;
         }
         _ => {
             let mut converted = converted_for(target, &source)?;
-            let source = if converted.is_numeric() && !source.is_numeric() { source.real()?.into() } else { source };
             assign(&mut converted, indices, source)?;
-            *target = if let Value::Logical(flags) = &converted
-                && flags.len() == 1
-            {
-                flags[0].into()
-            } else {
-                converted
-            };
-            Ok(())
+            *target = converted;
         }
     }
+    match target {
+        Value::Real(numbers) if numbers.len() == 1 => *target = numbers[0].into(),
+        Value::Logical(flags) if flags.len() == 1 => *target = flags[0].into(),
+        Value::Complex(numbers) if numbers.iter().all(|z| z.im == 0.0) => *target = numbers.map(|z| z.re).into(),
+        _ => {}
+    }
+    Ok(())
 }
 
-/// A boxed copy of the target in the class that can also hold the source.
+/// Whether a value is real numbers, logical or char.
+fn is_plain(value: &Value) -> bool {
+    matches!(value, Value::Num(_) | Value::Real(_) | Value::Typed(..) | Value::Char(_)) || value.is_logical()
+}
+
+/// A boxed copy of the target, in a class that can hold the source.
 fn converted_for(target: &Value, source: &Value) -> Result<Value> {
-    let refusal = || {
-        let error = error!("cannot store {} in {}", source.describe(), target.describe());
-        match source {
-            Value::Cell(_) => error.with_hint("take the cell's content with braces, c{1}"),
-            _ => error,
-        }
-    };
-    let shape = target.shape();
-    let is_new = target.is_null();
-    Ok(match source {
-        Value::Cell(_) if target.is_empty() => Array::<Value>::new(shape, Vec::new()).into(),
-        Value::Struct(_) if target.is_empty() => Struct::of_shape(shape).into(),
-        Value::String(_) if is_new => Array::<Text>::empty().into(),
-        Value::Char(_) if is_new => Array::<u16>::empty().into(),
-        // An existing `[]` stays double, but a new variable takes the source's class.
-        Value::Bool(_) | Value::Logical(_) if !target.is_set() => Value::Logical(Rc::new(Array::empty())),
-        Value::Bool(_) | Value::Logical(_) if target.is_logical() => Value::Logical(target.logical()?),
+    Ok(match (target, source) {
+        (_, Value::Cell(_)) if target.is_empty() => Array::<Value>::new(target.shape(), Vec::new()).into(),
+        (_, Value::Struct(_)) if target.is_empty() => Struct::of_shape(target.shape()).into(),
+        (_, Value::String(_)) if target.is_null() => Array::<Text>::empty().into(),
+        (Value::Unset, Value::Complex(_)) => Value::Complex(Rc::new(Array::empty())),
+        (Value::Unset, _) => source.gather(Shape::EMPTY, &[])?,
+        (_, Value::Complex(_)) if is_plain(target) => Value::Complex(target.complex()?),
+        (Value::Num(_), _) if is_plain(source) => Value::Real(target.real()?),
+        (Value::Bool(_), _) if is_plain(source) => Value::Logical(target.logical()?),
         _ => {
-            let numbers = if is_new { Rc::new(Array::empty()) } else { target.real().map_err(|_| refusal())? };
-            match source {
-                Value::Complex(_) => Value::Complex(Value::Real(numbers).complex()?),
-                Value::Typed(class, _) => Value::of_class(Some(*class), Rc::unwrap_or_clone(numbers)),
-                Value::Num(_) | Value::Real(_) | Value::Bool(_) | Value::Logical(_) | Value::Char(_) => {
-                    Value::Real(numbers)
-                }
-                _ => return Err(refusal()),
-            }
+            let error = error!("cannot store {} in {}", source.describe(), target.describe());
+            return Err(if let Value::Cell(_) = source {
+                error.with_hint("take the cell's content with braces, c{1}")
+            } else {
+                error
+            });
         }
     })
 }

@@ -28,8 +28,17 @@ type Extents = SmallVec<[usize; 4]>;
 /// The zero-based position that a subscript stands for, if it is a positive whole number.
 #[inline]
 pub fn position(subscript: f64) -> Option<usize> {
-    let whole = subscript as i64;
-    (whole as f64 == subscript && whole >= 1).then(|| whole as usize - 1)
+    Some(wrapped_position(subscript)).filter(|&position| (position as u64) < 1 << 52 && position != usize::MAX)
+}
+
+/// As [`position`], with a position beyond any array for a bad subscript, so that one bounds check does for both.
+#[inline(always)]
+pub fn wrapped_position(subscript: f64) -> usize {
+    // Adding 2^52 rounds to a whole number and leaves it in the low bits, which is quicker than a cast.
+    const SHIFT: f64 = (1u64 << 52) as f64;
+    let shifted = subscript + SHIFT;
+    let position = shifted.to_bits().wrapping_sub(SHIFT.to_bits() + 1);
+    if shifted - SHIFT == subscript { usize::try_from(position).unwrap_or(usize::MAX) } else { usize::MAX }
 }
 
 pub fn indices(subscripts: &[Value]) -> Result<Indices> {
@@ -306,7 +315,7 @@ pub fn without<T: Element>(array: &Array<T>, indices: &[Index]) -> Result<Array<
 
 #[cold]
 fn bad_subscript(number: f64) -> Error {
-    if number >= 1e18 {
+    if number >= 4e15 {
         return error!("index {number:e} is too large");
     }
     let error = error!("index {number} is not a positive integer").identified("MATLAB:badsubscript");

@@ -47,7 +47,7 @@ impl Range {
 
     /// The element at a zero-based position.
     #[inline]
-    pub fn at(&self, position: f64) -> f64 {
+    fn at(&self, position: f64) -> f64 {
         let back = self.count - 1.0 - position;
         if position < back {
             self.start + position * self.step
@@ -60,6 +60,13 @@ impl Range {
 
     #[inline]
     pub fn fill(&self, out: &mut [f64]) {
+        // Whole numbers are exact from either end, and counting up vectorises.
+        if is_whole(self.start) && is_whole(self.step) && out.len() <= i32::MAX as usize {
+            return out
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(slot, position): (_, i32)| *slot = self.start + f64::from(position) * self.step);
+        }
         for (position, slot) in out.iter_mut().enumerate() {
             *slot = self.at(position as i64 as f64);
         }

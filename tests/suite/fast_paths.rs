@@ -55,6 +55,30 @@ fn transcript(program: &str, use_fast_paths: bool) -> String {
     captured.take().output
 }
 
+/// Statements on scalars and elements alone, which loops run unboxed until something unusual happens.
+fn scalar_statement() -> impl Strategy<Value = String> {
+    let place = || prop::sample::select(&["a", "b", "r(mod(k,3)+1)", "M(2,j)", "c(j)", "r(k)", "N(j,j)", "c(a)"][..]);
+    let leaf =
+        prop_oneof![place(), prop::sample::select(&["k", "j", "2", "0.5", "pi", "0"][..])].prop_map(String::from);
+    let value = leaf.prop_recursive(2, 6, 2, |inner| {
+        let forms =
+            &["#+@", "#-@", "#*@", "#/@", "#^@", "-#", "(#<@)*2", "sqrt(#)", "tanh(#)", "mod(#,@)", "#>@", "(#&&@)+1"]
+                [..];
+        (prop::sample::select(forms), inner.clone(), inner)
+            .prop_map(|(form, a, b)| format!("({})", form.replace('#', &a).replace('@', &b)))
+    });
+    let forms = &[
+        "#",
+        "#",
+        "if k > 2, #, end",
+        "if a < b || k == 9, #, else, continue, end",
+        "for m = 1:3-j, #, end",
+        "while k == 7, #, break, end",
+    ][..];
+    (prop::sample::select(forms), place(), value)
+        .prop_map(|(form, target, value)| form.replace('#', &format!("{target} = {value};")))
+}
+
 proptest! {
     #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
@@ -63,6 +87,13 @@ proptest! {
         let body: String = statements.iter().map(|statement| format!("try, {statement}, catch err, disp(err.message), end\n")).collect();
         // The second pass meets the buffers and the kernels that the first has left; the copies show any aliasing.
         let program = format!("format long; {SETUP} old = {{r, M, s, q}};\nfor k = 1:2\n{body}end\n{}, celldisp(old)", VARIABLES.join(","));
+        prop_assert_eq!(transcript(&program, true), transcript(&program, false));
+    }
+
+    #[test]
+    fn unboxed_loops_agree_with_the_general_code(statements in prop::collection::vec(scalar_statement(), 1..4)) {
+        let body = statements.join("\n");
+        let program = format!("format long; {SETUP} old = M; try, for k = 1:12, for j = 1:2\n{body}\nend, end, catch err, disp(err.message), end, a, b, r, c, M, N, k, j, old");
         prop_assert_eq!(transcript(&program, true), transcript(&program, false));
     }
 }

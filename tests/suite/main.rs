@@ -2,8 +2,8 @@
 
 mod cases;
 mod course;
-mod figure_model;
 mod fast_paths;
+mod figure_model;
 mod figures;
 mod files;
 mod help_examples;

@@ -108,7 +108,7 @@ impl Session {
             keys: pair.master.take_writer().unwrap(),
             master: pair.master,
             output,
-            screen: vt100::Parser::new(24, 80, 0),
+            screen: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0),
             _home: home,
         }
     }
@@ -162,7 +162,7 @@ fn the_workbench_takes_a_paste_ctrl_c_and_a_resize_and_restores_the_terminal() {
         .shows("spin")
         .types("\x03")
         .shows("stopped by the user");
-    session.shows("kept  1x1  7").screen.screen_mut().set_size(40, 140);
+    session.shows("kept  1x1  7").screen.screen_mut().set_size(40.try_into().unwrap(), 140.try_into().unwrap());
     session.master.resize(PtySize { rows: 40, cols: 140, ..PtySize::default() }).unwrap();
     session.until(|screen| screen.rows(0, 140).last().unwrap().contains("F1 keys")).types("exit\r");
     session.until(|screen| !screen.alternate_screen() && !screen.bracketed_paste() && !screen.hide_cursor());

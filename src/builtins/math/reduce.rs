@@ -143,7 +143,9 @@ impl Reduction {
             Value::Real(numbers) if before > 1 && along > 0 && !self.omit_nan => {
                 let mut totals = Array::filled(shape.with_extent(self.axis, 1), 0.0)?;
                 for (total, block) in totals.chunks_mut(before).zip(numbers.chunks(before * along)) {
-                    block.chunks(before).for_each(|column| vector::add_scaled(total, 1.0, column));
+                    for column in block.chunks(before) {
+                        total.iter_mut().zip(column).for_each(|(total, x)| *total += x);
+                    }
                 }
                 Ok(totals.into())
             }

@@ -77,6 +77,7 @@ impl Compiler {
             targets: Vec::new(),
             ends: Vec::new(),
             lambdas: Vec::new(),
+            unboxed: Vec::new(),
         };
         Self {
             code,

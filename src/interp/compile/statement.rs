@@ -68,7 +68,8 @@ impl Compiler {
                 self.mark(span);
                 self.open_loop();
                 let leave = self.jump_unless(condition);
-                self.close_loop(body, leave, Op::Repeat { counter, to: top }, span);
+                let unboxed = enter(&mut self.code.unboxed, Default::default());
+                self.close_loop(body, leave, Op::Repeat { counter, to: top, unboxed }, span);
             }
             StatementKind::For { variable, values, body } => self.for_loop(variable, values, body, span),
             StatementKind::Try { body, variable, handler } => {
@@ -203,8 +204,11 @@ impl Compiler {
         let (variable, counter) = (self.variable(name), self.counter());
         let (start, next) = if let ExprKind::Range { start, step, stop } = &values.kind {
             let [start, step, stop] = self.range_parts(start, step.as_deref(), stop);
-            let body = self.here() + 1;
-            (Op::ForRange { counter, variable, start, step, stop, to: 0 }, Op::NextInRange { counter, variable, body })
+            let (body, unboxed) = (self.here() + 1, enter(&mut self.code.unboxed, Default::default()));
+            (
+                Op::ForRange { counter, variable, start, step, stop, to: 0 },
+                Op::NextInRange { counter, variable, body, unboxed },
+            )
         } else {
             let held = self.held();
             self.expression_into(values, held, Wanted::One);

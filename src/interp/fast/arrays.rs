@@ -5,7 +5,7 @@ use crate::interp::Kernel;
 use crate::interp::code::{Code, Reg};
 use crate::numeric::{self, View};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::index::position;
+use crate::value::index::{position, wrapped_position};
 use crate::value::ops::scalar::power_is_real;
 use crate::value::{Array, Range, Value};
 use crate::{with_arithmetic, with_comparison};
@@ -58,7 +58,7 @@ fn output(slot: &mut Value, dims: [usize; 2]) -> &mut [f64] {
         renew(slot);
     }
     match slot {
-        Value::Real(array) => Rc::make_mut(array).recycle(dims),
+        Value::Real(array) => Rc::get_mut(array).map_or(&mut [], |array| array.recycle(dims)),
         Value::Num(number) => std::slice::from_mut(number),
         _ => unreachable!("set just above"),
     }
@@ -203,8 +203,10 @@ pub fn concat(regs: &mut [Value], dst: Reg, axis: u8, items: &[Reg]) -> Option<(
         return None;
     }
     let mut slot = std::mem::take(&mut regs[dst as usize]);
-    let elements = items.iter().filter_map(|&item| small(&regs[item as usize])).flat_map(|part| part.data);
-    output(&mut slot, dims).iter_mut().zip(elements).for_each(|(out, &element)| *out = element);
+    let mut out = output(&mut slot, dims).iter_mut();
+    for part in items.iter().filter_map(|&item| small(&regs[item as usize])) {
+        part.data.iter().zip(&mut out).for_each(|(&element, out)| *out = element);
+    }
     regs[dst as usize] = slot;
     Some(())
 }
@@ -238,7 +240,7 @@ pub fn call(code: &Code, regs: &mut [Value], dst: Reg, argument: Reg, kernel: Ke
 
 /// `base(i)` for a matrix of positions, or for `:`.
 #[inline(never)]
-pub fn gather(regs: &mut [Value], dst: Reg, base: Reg, i: Reg) -> Option<()> {
+pub fn gather(regs: &mut [Value], (dst, is_temporary): (Reg, bool), base: Reg, i: Reg) -> Option<()> {
     with_registers(regs, dst, [base, i], |slot, [base, i]| {
         let source = matrix(base)?;
         if let Value::Colon = i {
@@ -251,10 +253,14 @@ pub fn gather(regs: &mut [Value], dst: Reg, base: Reg, i: Reg) -> Option<()> {
             [_, 1] => [picks.data.len(), 1],
             _ => picks.dims,
         };
-        let is_valid = |&pick: &f64| position(pick).is_some_and(|at| at < source.data.len());
-        picks.data.iter().all(is_valid).then_some(())?;
+        // A variable must stay as it was if an index turns out to be bad.
+        if !is_temporary
+            && !picks.data.iter().fold(true, |valid, &pick| valid & (wrapped_position(pick) < source.data.len()))
+        {
+            return None;
+        }
         for (out, &pick) in output(slot, dims).iter_mut().zip(picks.data) {
-            *out = source.data[pick as i64 as usize - 1];
+            *out = *source.data.get(wrapped_position(pick))?;
         }
         Some(())
     })

@@ -4,11 +4,14 @@
 
 mod arrays;
 mod paths;
+mod unboxed;
+
+pub use unboxed::Unboxed;
 
 use super::code::{Code, Op, Reg};
 use super::counter::Counter;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::index::position;
+use crate::value::index::{position, wrapped_position};
 use crate::value::{Range, Value};
 use crate::with_comparison;
 use std::rc::Rc;
@@ -46,6 +49,15 @@ pub fn run(
             continue;
         }};
     }
+    macro_rules! try_unboxed {
+        ($unboxed:expr, $first:expr) => {
+            if let Some(next) =
+                code.unboxed[$unboxed as usize].try_run(code, regs, counters, [$first as usize, pc], fuel)
+            {
+                return next;
+            }
+        };
+    }
     loop {
         match ops[pc] {
             Op::Add { dst, a, b } => arithmetic!(dst = a + b, arrays::binary(BinaryOp::Add, regs, dst, a, b)),
@@ -80,13 +92,13 @@ pub fn run(
 
             Op::Read1 { dst, base, i, path } => match (&regs[base as usize], &regs[i as usize]) {
                 (Value::Real(array), &Value::Num(i)) => {
-                    let element = *or_leave!(position(i).and_then(|at| array.get(at)));
+                    let element = *or_leave!(array.get(wrapped_position(i)));
                     set_number(&mut regs[dst as usize], element);
                 }
                 (Value::Unset, _) => {
                     or_leave!(arrays::call(code, regs, dst, i, code.paths[path as usize].kernel.get()))
                 }
-                _ => or_leave!(arrays::gather(regs, dst, base, i)),
+                _ => or_leave!(arrays::gather(regs, (dst, code.is_temporary(dst)), base, i)),
             },
             Op::Read2 { dst, base, i, j, path } => match (&regs[base as usize], &regs[i as usize], &regs[j as usize]) {
                 (Value::Real(array), &Value::Num(i), &Value::Num(j)) => {
@@ -138,7 +150,8 @@ pub fn run(
             }
             Op::Truth { dst, src } => regs[dst as usize] = Value::Bool(or_leave!(truth(&regs[src as usize]))),
             Op::While { counter } => counters[counter as usize] = Counter::endless(watched && counter == 0),
-            Op::Repeat { counter, to } if *fuel > 0 && counters[counter as usize].runs_on() => {
+            Op::Repeat { counter, to, unboxed } if *fuel > 0 && counters[counter as usize].runs_on() => {
+                try_unboxed!(unboxed, to);
                 *fuel -= 1;
                 counters[counter as usize].advance();
                 jump!(to)
@@ -148,14 +161,14 @@ pub fn run(
                 counters[counter as usize] = Counter::over(range, watched && counter == 0);
                 set_number(&mut regs[variable as usize], range.start);
             }
-            Op::NextInRange { counter, variable, body } => {
-                let counter = &mut counters[counter as usize];
-                if counter.runs_on() && *fuel > 0 {
+            Op::NextInRange { counter, variable, body, unboxed } => {
+                if counters[counter as usize].runs_on() && *fuel > 0 {
+                    try_unboxed!(unboxed, body);
                     *fuel -= 1;
-                    set_number(&mut regs[variable as usize], counter.advance());
+                    set_number(&mut regs[variable as usize], counters[counter as usize].advance());
                     jump!(body)
                 }
-                or_leave!(counter.is_done().then_some(()));
+                or_leave!(counters[counter as usize].is_done().then_some(()));
             }
             _ => return pc,
         }
