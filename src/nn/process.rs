@@ -6,7 +6,7 @@ use super::named::named;
 use super::{Method, Param, Params, Series, Tunable};
 use crate::bail;
 use crate::diag::Result;
-use crate::numeric::{Matrix, View, multiply, product, symmetric_eigen, zeros};
+use crate::numeric::{Matrix, View, multiply, product, reserve, symmetric_eigen, zeros};
 
 named! {
     ProcessFn "processing function" {
@@ -60,6 +60,18 @@ pub struct Affine {
     pub from: f64,
     pub gain: f64,
     pub to: f64,
+}
+
+impl Affine {
+    #[inline]
+    fn apply(self, x: f64) -> f64 {
+        (x - self.from) * self.gain + self.to
+    }
+
+    #[inline]
+    fn reverse(self, y: f64) -> f64 {
+        (y - self.to) / self.gain + self.from
+    }
 }
 
 /// One function in the chain of an input or output.
@@ -167,9 +179,7 @@ impl Settings {
     /// Processes a block. `spare` is working space.
     pub fn apply(&self, block: &mut Vec<f64>, spare: &mut Vec<f64>, lanes: usize) {
         match self {
-            Self::MinMax { .. } | Self::Standard { .. } => {
-                self.map_rows(block, lanes, |x, Affine { from, gain, to }| (x - from) * gain + to);
-            }
+            Self::MinMax { .. } | Self::Standard { .. } => self.map_rows(block, lanes, Affine::apply),
             Self::Remove { dropped } => rebuild(block, spare, |block, kept| {
                 block
                     .chunks(lanes)
@@ -190,9 +200,7 @@ impl Settings {
     /// Undoes [`Self::apply`].
     pub fn reverse(&self, block: &mut Vec<f64>, spare: &mut Vec<f64>, lanes: usize) {
         match self {
-            Self::MinMax { .. } | Self::Standard { .. } => {
-                self.map_rows(block, lanes, |y, Affine { from, gain, to }| (y - to) / gain + from);
-            }
+            Self::MinMax { .. } | Self::Standard { .. } => self.map_rows(block, lanes, Affine::reverse),
             Self::Remove { dropped } => rebuild(block, spare, |block, whole| {
                 let mut kept = block.chunks(lanes);
                 dropped.iter().for_each(|mark| match *mark {
@@ -214,7 +222,7 @@ impl Settings {
     /// Turns derivatives with respect to the result of [`Self::reverse`] into those with respect to its argument.
     pub fn pull_back(&self, block: &mut Vec<f64>, spare: &mut Vec<f64>, lanes: usize) {
         match self {
-            Self::MinMax { .. } | Self::Standard { .. } => self.map_rows(block, lanes, |slope, map| slope / map.gain),
+            Self::MinMax { .. } | Self::Standard { .. } => self.map_rows(block, lanes, |map, slope| slope / map.gain),
             Self::Remove { .. } | Self::Components { .. } => self.apply(block, spare, lanes),
             Self::Unknowns { means } => rebuild(block, spare, |block, padded| {
                 for (row, mean) in block.chunks(lanes).zip(means) {
@@ -225,26 +233,41 @@ impl Settings {
         }
     }
 
-    fn map_rows(&self, block: &mut [f64], lanes: usize, map: impl Fn(f64, Affine) -> f64) {
+    fn map_rows(&self, block: &mut [f64], lanes: usize, map: impl Fn(Affine, f64) -> f64) {
         for (row, values) in block.chunks_mut(lanes).enumerate() {
             let affine = self.affine(row);
-            values.iter_mut().for_each(|value| *value = map(*value, affine));
+            values.iter_mut().for_each(|value| *value = map(affine, *value));
         }
     }
 
     pub fn applied(&self, x: &Series) -> Result<Series<'static>> {
-        self.by_blocks(x, self.rows(), self.processed_rows(), Self::apply)
+        self.map_series(x, [self.rows(), self.processed_rows()], Self::apply, Affine::apply)
     }
 
     pub fn reversed(&self, y: &Series) -> Result<Series<'static>> {
-        self.by_blocks(y, self.processed_rows(), self.rows(), Self::reverse)
+        self.map_series(y, [self.processed_rows(), self.rows()], Self::reverse, Affine::reverse)
     }
 
-    fn by_blocks(&self, from: &Series, expected: usize, rows: usize, map: BlockMap) -> Result<Series<'static>> {
+    fn map_series(
+        &self,
+        from: &Series,
+        [expected, rows]: [usize; 2],
+        map: BlockMap,
+        scale: impl Fn(Affine, f64) -> f64,
+    ) -> Result<Series<'static>> {
         const LANES: usize = 120;
         if from.rows != expected {
             let error = crate::error!("these settings are for data with {expected} rows, but this has {}", from.rows);
             return Err(super::check::suggest_transposing(error, from.columns() == expected, "the data"));
+        }
+        if matches!(self, Self::MinMax { .. } | Self::Standard { .. }) {
+            // Each value stands alone, so there is no need to turn blocks round.
+            let (maps, mut values): (Vec<_>, _) =
+                ((0..rows).map(|row| self.affine(row)).collect(), reserve(from.values.len())?);
+            for column in from.values.chunks(rows.max(1)) {
+                values.extend(column.iter().zip(&maps).map(|(&value, &map)| scale(map, value)));
+            }
+            return Ok(Series { values: values.into(), ..*from });
         }
         let mut to = zeros(rows, from.columns())?;
         let (mut block, mut spare) = (Vec::new(), Vec::new());

@@ -2,8 +2,12 @@
 //!
 //! `w` is neurons by elements. `p` and `z` have a row for each sample, so that loops run along the samples.
 
+use super::engine::PARALLEL_WORK;
 use super::named::named;
-use crate::numeric::{View, multiply_add, vector};
+use crate::bail;
+use crate::diag::Result;
+use crate::numeric::{Matrix, View, multiply_add, vector, zeros};
+use rayon::prelude::*;
 
 named! {
     Weighting "weight function" {
@@ -133,18 +137,39 @@ impl Weighting {
     }
 
     /// The function on ordinary matrices: `w` is neurons by elements, `p` elements by samples.
-    pub fn of(self, w: View, p: View) -> crate::diag::Result<crate::numeric::Matrix> {
-        if w.cols() != p.rows() {
-            let (w_size, p_size) = (format!("{}x{}", w.rows(), w.cols()), format!("{}x{}", p.rows(), p.cols()));
-            crate::bail!("W is {w_size} and P is {p_size}, but W needs a column for each row of P");
+    pub fn of(self, w: View, p: View) -> Result<Matrix> {
+        // This many neurons meet this many samples while both are in cache.
+        const TILE: usize = 96;
+        let (neurons, elements) = (w.rows(), w.cols());
+        if elements != p.rows() {
+            bail!(
+                "W is {neurons}x{elements} and P is {}x{}, but W needs a column for each row of P",
+                p.rows(),
+                p.cols()
+            );
         }
-        let mut z = crate::numeric::zeros(w.rows(), p.cols())?;
-        if !z.is_empty() && p.rows() > 0 {
-            let (w, p) = (w.to_matrix(), p.to_matrix());
-            let extent = Extent { lanes: 1, neurons: w.nrows(), elements: w.ncols() };
-            for (p, z) in p.as_slice().chunks(extent.elements).zip(z.as_mut_slice().chunks_mut(extent.neurons)) {
-                self.apply(extent, w.as_slice(), p, z);
+        let mut z = zeros(neurons, p.cols())?;
+        if z.is_empty() || elements == 0 {
+            return Ok(z);
+        }
+        let tile =
+            |first: usize| Matrix::from_fn(TILE.min(neurons - first), elements, |row, col| w.get(first + row, col));
+        let (tiles, p): (Vec<Matrix>, _) = ((0..neurons).step_by(TILE).map(tile).collect(), p.to_matrix());
+        let fill = |(z, p): (&mut [f64], &[f64])| {
+            for (index, tile) in tiles.iter().enumerate() {
+                let extent = Extent { lanes: 1, neurons: tile.nrows(), elements };
+                for (z, p) in z.chunks_mut(neurons).zip(p.chunks(elements)) {
+                    self.apply(extent, tile.as_slice(), p, &mut z[index * TILE..][..tile.nrows()]);
+                }
             }
+        };
+        if p.len().saturating_mul(neurons) >= 4 * PARALLEL_WORK {
+            z.as_mut_slice()
+                .par_chunks_mut(TILE * neurons)
+                .zip(p.as_slice().par_chunks(TILE * elements))
+                .for_each(fill);
+        } else {
+            fill((z.as_mut_slice(), p.as_slice()));
         }
         Ok(z)
     }

@@ -4,6 +4,10 @@ use super::{Matrix, View, as_faer_mut, parallelism, vector, zeros};
 use crate::diag::Result;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::qr::no_pivoting::factor;
+use rayon::prelude::*;
+
+/// Elements left to reflect from which threads pay.
+const SHARED_STEP: usize = 1 << 18;
 
 /// `a(:, order) = q * r`.
 pub struct Qr {
@@ -66,7 +70,7 @@ impl Reflections {
             let pivot = &mut done[step * rows + step..];
             let scale = make_reflection(pivot);
             scales.push(scale);
-            for (column, (left, computed)) in rest.chunks_mut(rows).zip(&mut lengths[step + 1..]) {
+            let update = |(column, (left, computed)): (&mut [f64], &mut (f64, f64))| {
                 reflect(&pivot[1..], scale, &mut column[step..]);
                 if pivoted && *left != 0.0 {
                     *left *= (1.0 - (column[step] / *left).powi(2)).max(0.0).sqrt();
@@ -75,6 +79,12 @@ impl Reflections {
                         *left = *computed;
                     }
                 }
+            };
+            let lengths = &mut lengths[step + 1..];
+            if lengths.len() * (rows - step) >= SHARED_STEP {
+                rest.par_chunks_mut(rows).zip(lengths).with_min_len(16).for_each(update);
+            } else {
+                rest.chunks_mut(rows).zip(lengths).for_each(update);
             }
         }
         Self { packed, scales, order }
