@@ -307,7 +307,10 @@ fn import_text(call: &mut Call, path: PathBuf) -> Result<Value> {
     let grid = within(&path, dialect.read(&text))?;
     let text = if grid.has_text() || given_lines.is_some() { text } else { String::new() };
     let first = given_lines.map_or_else(|| grid.first_data_row(), |count| grid.rows_of_lines(0..count).end);
-    let rows = first..grid.rows();
+    // As in MATLAB, the data ends with its last number, above any closing remark or stray prompt.
+    let last =
+        grid.bounds(first..grid.rows(), 0..grid.cols(), |entry| entry != Entry::Blank && !entry.is_word())[0].end;
+    let rows = first..if last > first { last } else { grid.rows() };
     let width = rows.clone().map(|row| grid.length(row)).max().unwrap_or(0);
     let delimiter = dialect.delimiter.as_ref().map(Delimiter::text).unwrap_or_default();
     let sheet = Sheet {

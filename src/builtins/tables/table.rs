@@ -208,6 +208,18 @@ impl Table {
         Ok(())
     }
 
+    /// The row, from 1, and the variable of `T.name(k)` or `T{k, j}`, if that is one number which exists.
+    fn sole_number(&self, path: &[Subscript]) -> Option<(usize, usize)> {
+        let (row, variable) = match path {
+            [Subscript::Field(name), Subscript::Paren(row)] if row.len() == 1 => (&row[0], Value::string(name)),
+            [Subscript::Brace(both)] if both.len() == 2 => (&both[0], both[1].clone()),
+            _ => return None,
+        };
+        let (&Value::Num(row), &[col]) = (row, &self.variables(&variable).ok()?[..]) else { return None };
+        let row = value::index::position(row).filter(|&row| row < self.rows)?;
+        (self.columns[col].is_numeric() && self.columns[col].cols() == 1).then_some((row + 1, col))
+    }
+
     fn delete(&self, subscripts: &[Value]) -> Result<Self> {
         match subscripts {
             [rows, Value::Colon] => {
@@ -336,6 +348,10 @@ impl Object for Table {
     }
 
     fn set(&mut self, path: &[Subscript], value: Value) -> Result<()> {
+        if let (Some((row, col)), Value::Num(_)) = (self.sole_number(path), &value) {
+            return value::store(&mut self.columns[col], &[Subscript::Paren(smallvec![row.into()])], value);
+        }
+        // Any other store works on a copy, so that a failure changes nothing.
         let mut next = self.clone();
         match path {
             [Subscript::Field(name), rest @ ..] if &**name == "Properties" => {

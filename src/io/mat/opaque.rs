@@ -1,6 +1,6 @@
 //! The strings, tables, categoricals and dates that MATLAB keeps in a private store at the end of a file.
 //!
-//! The layout is not documented; it was worked out from saved files. A variable holds a reference, which is a `uint32`
+//! MathWorks does not document the layout. A variable holds a reference, which is a `uint32`
 //! array. The store is a cell whose first item lists each object's class and properties, and whose later items are the
 //! values of those properties. Whatever does not fit this gives `None`, and the variable is left out.
 
@@ -158,4 +158,28 @@ fn strings(units: &[f64]) -> Option<Value> {
         Some(Text::from(String::from_utf16_lossy(&text.iter().map(|&unit| unit as u16).collect::<Vec<_>>())))
     };
     Some(Array::new(shape, lengths.map(text).collect::<Option<_>>()?).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reference_leads_to_its_strings() {
+        let header = [4, 2, 56, 88, 112, 160, 168, 168, 168, 168];
+        let names = b"any\0string\0\0\0\0\0\0".as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+        let (classes, properties) = ([0, 0, 0, 0, 0, 2, 0, 0], [0, 0, 1, 1, 1, 0]);
+        let objects = [0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0];
+        let words = header.into_iter().chain(names).chain(classes).chain(properties).chain(objects);
+        let listing = Value::row(words.flat_map(u32::to_le_bytes).map(f64::from).collect());
+        let sizes = [1.0, 2.0, 1.0, 2.0, 2.0, 1.0].into_iter().flat_map(|word| [word, 0.0, 0.0, 0.0]);
+        let units = Value::row(sizes.chain("ab训\0".encode_utf16().map(f64::from)).collect());
+        let items = vec![listing, Value::empty(), units];
+        let request = Request { wanted: &|_| true, revive: &|_, fields| Ok(fields.into()) };
+        let mut store = Store::new(items.clone(), items, &request).unwrap();
+        let to =
+            |object| Value::of_class(Some(Class::UInt32), Array::column(vec![REFERENCE, 2.0, 1.0, 1.0, object, 1.0]));
+        assert_eq!(store.resolve(&to(1.0)).unwrap().texts().unwrap(), Array::row(vec!["ab".into(), "训".into()]));
+        assert!(store.resolve(&to(9.0)).is_none());
+    }
 }
