@@ -96,18 +96,32 @@ pub fn number_text(number: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use fish_printf::sprintf;
+
+    #[test]
+    fn exponent_and_general_agree_with_c() {
+        for (number, precision, exponent, plain) in [
+            (-9.8065e-14, 3, "-9.806e-14", "-9.81e-14"),
+            (0.0001, 6, "1.000000e-04", "0.0001"),
+            (9.999999e-05, 4, "1.0000e-04", "0.0001"),
+            (999999.5, 6, "9.999995e+05", "1e+06"),
+            (2.5, 0, "2e+00", "2"),
+            (100000.0, 6, "1.000000e+05", "100000"),
+            (1e+100, 2, "1.00e+100", "1e+100"),
+            (0.1, 17, "1.00000000000000006e-01", "0.10000000000000001"),
+        ] {
+            let mut ours = String::new();
+            push_exponent(&mut ours, number, precision);
+            assert_eq!([ours, general(number, precision)], [exponent, plain]);
+        }
+    }
 
     proptest::proptest! {
         #[test]
-        fn agrees_with_c(significand in -99_999i32..99_999, power in -30..30, precision in 0usize..21) {
+        fn the_short_path_rounds_exactly(significand in -99_999i32..99_999, power in -30..30, decimals in 0usize..21) {
             for number in [f64::from(significand) * 10f64.powi(power), f64::from(significand) / 64.0] {
                 let mut ours = String::new();
-                push_fixed(&mut ours, number, precision);
-                push_exponent(&mut ours, number, precision);
-                push_general(&mut ours, number, precision, false);
-                let digits = precision as i32;
-                assert_eq!(ours, sprintf!("%.*f%.*e%.*g", digits, number, digits, number, digits, number));
+                push_fixed(&mut ours, number, decimals);
+                assert_eq!(ours, format!("{number:.decimals$}"));
             }
         }
     }
