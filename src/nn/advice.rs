@@ -87,7 +87,10 @@ fn unreachable_targets(network: &Network, data: &Data) -> Option<String> {
 fn tiny_division(network: &Network, split: &Split) -> Option<String> {
     let (kept, total) = (split.sets[0].len(), split.sets.iter().map(Vec::len).sum::<usize>());
     (network.divide.function == Some(DivideFn::Random) && kept < total && total <= TINY_SET).then(|| {
-        format!("the random division left only {kept} of the {total} samples to train on. Set net.divideFcn = '' to use all.")
+        format!(
+            "the random division left only {kept} of the {total} samples to train on. \
+             Set net.divideFcn = '' to use all."
+        )
     })
 }
 
@@ -112,7 +115,9 @@ fn inseparable(network: &Network, data: &Data, record: &Record) -> Option<String
         return None;
     }
     (0..targets.rows).any(|row| hulls_meet(&data.inputs, targets.row(row))).then(|| {
-        "no straight line separates these classes, so the perceptron cycles for ever. A hidden layer (newff) can learn them.".into()
+        "no straight line separates these classes, so the perceptron cycles for ever. \
+         A hidden layer (newff) can learn them."
+            .into()
     })
 }
 

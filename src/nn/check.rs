@@ -80,7 +80,8 @@ impl Network {
 fn check_states(states: &Option<Series>, kind: &str, [rows, samples, steps]: [usize; 3]) -> Result<()> {
     match states {
         Some(given) if [given.rows, given.samples, given.steps] != [rows, samples, steps] => bail!(
-            "the initial {kind} states must have {steps} time steps of size {rows}x{samples}, but have {} of size {}x{}",
+            "the initial {kind} states must have {steps} time steps of size {rows}x{samples}, \
+             but have {} of size {}x{}",
             given.steps,
             given.rows,
             given.samples

@@ -199,7 +199,10 @@ impl Network {
         self.configure(&inputs, &targets, random)?;
         // A layer that already had weights, and whose surroundings are unchanged, keeps them.
         for (layer, old) in self.layers.iter_mut().zip(before) {
-            let refitted = |weight: &Weight| matches!(weight.source, Source::Input(input) if matches!(inputs.get(input), Some(Some(_))));
+            let refitted = |weight: &Weight| match weight.source {
+                Source::Input(input) => inputs.get(input).is_some_and(Option::is_some),
+                _ => false,
+            };
             let unchanged = layer
                 .weights
                 .iter()

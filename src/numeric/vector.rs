@@ -6,7 +6,10 @@ use multiversion::target::target_cfg_f;
 
 /// Declares a function once for each instruction set. The body may read `$fused`: whether `mul_add` is one instruction.
 macro_rules! vectorised {
-    ($($(#[$doc:meta])* pub fn $name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? = |$fused:ident| $body:expr;)*) => {$(
+    ($(
+        $(#[$doc:meta])*
+        pub fn $name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? = |$fused:ident| $body:expr;
+    )*) => {$(
         $(#[$doc])*
         #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
         pub fn $name($($argument: $kind),*) $(-> $result)? {
@@ -39,7 +42,8 @@ vectorised! {
     pub fn add_tall_product(a: View, b: View, out: &mut [f64]) = |fused| {
         let (down, across) = if b.by_columns() { (1, b.rows()) } else { (b.cols(), 1) };
         for (j, column) in out.chunks_exact_mut(a.rows()).enumerate() {
-            fold_columns(column, a.data, (&b.data[j * across..], down), #[inline(always)] |sum, x, y| fused.mul_add(x, y, sum));
+            let factors = (&b.data[j * across..], down);
+            fold_columns(column, a.data, factors, #[inline(always)] |sum, x, y| fused.mul_add(x, y, sum));
         }
     };
 
@@ -54,13 +58,17 @@ vectorised! {
     };
 
     /// `out = a .* b`.
-    pub fn products(out: &mut [f64], a: &[f64], b: &[f64]) = |_fused| for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
-        *out = a * b;
+    pub fn products(out: &mut [f64], a: &[f64], b: &[f64]) = |_fused| {
+        for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
+            *out = a * b;
+        }
     };
 
     /// `out += a .* b`.
-    pub fn add_products(out: &mut [f64], a: &[f64], b: &[f64]) = |fused| for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
-        *out = fused.mul_add(*a, *b, *out);
+    pub fn add_products(out: &mut [f64], a: &[f64], b: &[f64]) = |fused| {
+        for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
+            *out = fused.mul_add(*a, *b, *out);
+        }
     };
 
     /// `y += factor * x`.

@@ -26,17 +26,19 @@ builtins! {
     ///
     /// >> warning off; [x, t] = simplefit_dataset; fprintf('%d %d\n', size(t))
     /// 1 94
-    "[x, t] = simplefit_dataset" | "[x, t] = simplecluster_dataset" | "[x, t] = simpleclass_dataset" | "[x, t] = simpleseries_dataset"
-        | "[x, t] = simplenarx_dataset" | "t = simplenar_dataset" | "[alphabet, targets] = prprob" => dataset;
+    "[x, t] = simplefit_dataset" | "[x, t] = simplecluster_dataset" | "[x, t] = simpleclass_dataset"
+        | "[x, t] = simpleseries_dataset" | "[x, t] = simplenarx_dataset" | "t = simplenar_dataset"
+        | "[alphabet, targets] = prprob" => dataset;
 
     /// Real data sets that come with MATLAB and cannot be shipped here. Each is an error that says so.
     ///
     /// >> try, crab_dataset; catch e, disp(e.message); end
     /// crab_dataset is real data that comes with MATLAB, and nnlab cannot ship it
-    "[x, t] = abalone_dataset" | "[x, t] = bodyfat_dataset" | "[x, t] = building_dataset" | "[x, t] = cancer_dataset" | "[x, t] = chemical_dataset"
-        | "[x, t] = cho_dataset" | "[x, t] = crab_dataset" | "[x, t] = engine_dataset" | "[x, t] = glass_dataset" | "[x, t] = house_dataset"
-        | "t = laser_dataset" | "[x, t] = maglev_dataset" | "[x, t] = ovarian_dataset" | "[x, t] = ph_dataset" | "[x, t] = pollution_dataset"
-        | "[x, t] = thyroid_dataset" | "[x, t] = valve_dataset" | "[x, t] = vinyl_dataset" => dataset;
+    "[x, t] = abalone_dataset" | "[x, t] = bodyfat_dataset" | "[x, t] = building_dataset" | "[x, t] = cancer_dataset"
+        | "[x, t] = chemical_dataset" | "[x, t] = cho_dataset" | "[x, t] = crab_dataset" | "[x, t] = engine_dataset"
+        | "[x, t] = glass_dataset" | "[x, t] = house_dataset" | "t = laser_dataset" | "[x, t] = maglev_dataset"
+        | "[x, t] = ovarian_dataset" | "[x, t] = ph_dataset" | "[x, t] = pollution_dataset" | "[x, t] = thyroid_dataset"
+        | "[x, t] = valve_dataset" | "[x, t] = vinyl_dataset" => dataset;
 }
 
 const IRIS: &str = include_str!("data/iris.csv");

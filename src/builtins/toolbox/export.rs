@@ -17,23 +17,7 @@ builtins! {
     ///
     /// >> genFunction(newlind([1 2], [5 7]), 'model.m'); fprintf('%g\n', model(10))
     /// 23
-    "genFunction(net)" | "genFunction(net, file, ...)" => |call| {
-        let options = call.options(2, &["MatrixOnly", "ShowLinks"])?;
-        let path = destination(call, "neural_function", "m")?;
-        let network = &NetworkObject::argument(call, 0)?.network;
-        let simple = network.inputs.len() == 1 && network.outputs().count() == 1 && network.input_delays() + network.layer_delays() == 0;
-        if !simple && options.text("MatrixOnly")?.is_some_and(|choice| choice == "yes") {
-            bail!("'MatrixOnly' is supported only for a network with one input, one output and no delays");
-        }
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-            bail!("`{name}` cannot be the name of a function: use letters, digits and _, with a letter first");
-        }
-        let text = function_file(network, &name)?;
-        io::write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
-        call.interp.path.invalidate();
-        Ok(Value::Unset)
-    };
+    "genFunction(net)" | "genFunction(net, file, ...)" => write_function;
 
     /// Writes a network without delays, with its processing, as an ONNX model.
     ///
@@ -172,7 +156,8 @@ fn transferred(transfer: Transfer) -> &'static str {
 const HELPERS: [(&str, &str); 4] = [
     (
         "distance(",
-        "z = distance(W, p, measure)\nz = zeros(size(W, 1), size(p, 2));\nfor i = 1:size(W, 1)\n  z(i, :) = measure(W(i, :)' - p);\nend\n",
+        "z = distance(W, p, measure)\nz = zeros(size(W, 1), size(p, 2));\n\
+         for i = 1:size(W, 1)\n  z(i, :) = measure(W(i, :)' - p);\nend\n",
     ),
     ("total(", "s = total(p)\ns = sum(p, 1);\ns(s == 0) = Inf;\n"),
     ("winner(", "a = winner(n)\n[~, best] = max(n, [], 1);\na = double((1:size(n, 1))' == best);\n"),
@@ -267,4 +252,26 @@ end
 end
 {locals}"
     ))
+}
+
+fn write_function(call: &mut Call) -> Result<Value> {
+    let options = call.options(2, &["MatrixOnly", "ShowLinks"])?;
+    let path = destination(call, "neural_function", "m")?;
+    let network = &NetworkObject::argument(call, 0)?.network;
+    let simple = network.inputs.len() == 1
+        && network.outputs().count() == 1
+        && network.input_delays() + network.layer_delays() == 0;
+    if !simple && options.text("MatrixOnly")?.is_some_and(|choice| choice == "yes") {
+        bail!("'MatrixOnly' is supported only for a network with one input, one output and no delays");
+    }
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic())
+        || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    {
+        bail!("`{name}` cannot be the name of a function: use letters, digits and _, with a letter first");
+    }
+    let text = function_file(network, &name)?;
+    io::write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
+    call.interp.path.invalidate();
+    Ok(Value::Unset)
 }

@@ -40,7 +40,7 @@ builtins! {
     ///
     /// >> C = seq2con({1 2 3}); fprintf('%d %d %d\n', C{1})
     /// 1 2 3
-    "C = seq2con(S)" => |call| Ok(Array::column(call.convert(0, Signals::new)?.apart().into_iter().map(series_value).collect()).into());
+    "C = seq2con(S)" => seq2con;
 
     /// Turns a matrix into a sequence (`tonndata`) and back (`fromnndata`).
     ///
@@ -48,50 +48,27 @@ builtins! {
     ///
     /// >> S = tonndata([1; 2; 3], false, false); fprintf('%d %d\n', size(S))
     /// 1 3
-    "[S, wasMatrix] = tonndata(X)" | "[S, wasMatrix] = tonndata(X, byColumn, cellTime)" | "X = fromnndata(S)" | "X = fromnndata(S, toMatrix, byColumn, cellTime)" => nndata;
+    "[S, wasMatrix] = tonndata(X)" | "[S, wasMatrix] = tonndata(X, byColumn, cellTime)" | "X = fromnndata(S)"
+        | "X = fromnndata(S, toMatrix, byColumn, cellTime)" => nndata;
 
     /// Turns class numbers into columns that have a 1 in that row. `N` is the number of rows.
     ///
     /// >> fprintf('%d %d %d\n', ind2vec([1 3]))
     /// 1 0 0
     /// 0 0 1
-    "V = ind2vec(ind)" | "V = ind2vec(ind, N)" => |call| each_cell(call, &|indices| {
-        let indices = indices.real()?;
-        if let Some(wrong) = indices.iter().find(|&&index| index < 1.0 || index.fract() != 0.0) {
-            return Err(error!("class numbers must be positive whole numbers, but there is {wrong}").with_hint("if they start at 0, add 1"));
-        }
-        let largest = indices.iter().fold(0.0, |most: f64, &index| most.max(index)) as usize;
-        let rows = call.given(1).map_or(Ok(largest), |rows| to_count(rows, largest))?;
-        let mut vectors = Array::filled(Shape::matrix(rows, indices.len()), 0.0)?;
-        indices.iter().enumerate().for_each(|(column, &index)| vectors[column * rows + index as usize - 1] = 1.0);
-        Ok(vectors.into())
-    });
+    "V = ind2vec(ind)" | "V = ind2vec(ind, N)" => ind2vec;
 
     /// The row of the largest element of each column, and the number of rows.
     ///
     /// >> fprintf('%d %d\n', vec2ind([0.1 0.7; 0.9 0.3]))
     /// 2 1
-    "[ind, N] = vec2ind(V)" => |call| {
-        let indices = each_cell(call, &|vectors| {
-            let vectors = vectors.real()?;
-            Ok(Value::row(vectors.chunks(vectors.rows().max(1)).map(|column| (largest(column.iter().copied()) + 1) as f64).collect()))
-        })?;
-        several([indices, call.arg(0)?.rows().into()])
-    };
+    "[ind, N] = vec2ind(V)" => vec2ind;
 
     /// Every way to stack one column from each argument, the first varying fastest.
     ///
     /// >> fprintf('%d%d %d%d %d%d %d%d\n', combvec([0 1], [0 1]))
     /// 00 10 01 11
-    "C = combvec(A, ...)" => |call| {
-        let parts = (0..call.len()).map(|index| call.matrix(index)).collect::<Result<Vec<_>>>()?;
-        let count = parts.iter().fold(1usize, |count, part| count.saturating_mul(part.cols()));
-        let column = |combination: usize| {
-            parts.iter().scan(combination, |rest, part| Some(part.col(std::mem::replace(rest, *rest / part.cols()) % part.cols()))).flatten()
-        };
-        let rows = parts.iter().map(|part| part.rows()).sum();
-        Ok(Array::collect(Shape::matrix(rows, count), (0..if rows == 0 { 0 } else { count }).flat_map(column).copied())?.into())
-    };
+    "C = combvec(A, ...)" => combvec;
 
     /// Scales each column (`normc`) or each row (`normr`) to length 1.
     ///
@@ -131,14 +108,7 @@ builtins! {
     ///
     /// >> fprintf('%d %d\n', size(nngenc([0 1; 0 1], 3, 5, 0.05)))
     /// 2 15
-    "P = nngenc(PR, C)" | "P = nngenc(PR, C, N, sd)" => |call| {
-        let (ranges, clusters) = (call.convert(0, to_ranges)?, call.count(1)?);
-        let (each, deviation) = (optional(call, 2, 10, |count| to_count(count, 0))?, call.scalar_or(3, 1.0)?);
-        let random = &mut call.interp.random;
-        let centres = Array::from_fn(ranges.len(), clusters, |row, _| ranges[row][0] + random.uniform() * (ranges[row][1] - ranges[row][0]))?;
-        let point = |row, column| centres.at(row, column % clusters) + deviation * random.normal();
-        Ok(Array::from_fn(ranges.len(), clusters.saturating_mul(each), point)?.into())
-    };
+    "P = nngenc(PR, C)" | "P = nngenc(PR, C, N, sd)" => nngenc;
 
     /// Seeds the random numbers, as `rng(seed)` does.
     ///
@@ -202,4 +172,58 @@ fn nndata(call: &mut Call) -> Result<Value> {
         }
         _ => flip(&series_value(call.convert(0, Signals::new)?.series())),
     }
+}
+
+fn seq2con(call: &mut Call) -> Result<Value> {
+    Ok(Array::column(call.convert(0, Signals::new)?.apart().into_iter().map(series_value).collect()).into())
+}
+
+fn ind2vec(call: &mut Call) -> Result<Value> {
+    each_cell(call, &|indices| {
+        let indices = indices.real()?;
+        if let Some(wrong) = indices.iter().find(|&&index| index < 1.0 || index.fract() != 0.0) {
+            return Err(error!("class numbers must be positive whole numbers, but there is {wrong}")
+                .with_hint("if they start at 0, add 1"));
+        }
+        let largest = indices.iter().fold(0.0, |most: f64, &index| most.max(index)) as usize;
+        let rows = call.given(1).map_or(Ok(largest), |rows| to_count(rows, largest))?;
+        let mut vectors = Array::filled(Shape::matrix(rows, indices.len()), 0.0)?;
+        indices.iter().enumerate().for_each(|(column, &index)| vectors[column * rows + index as usize - 1] = 1.0);
+        Ok(vectors.into())
+    })
+}
+
+fn vec2ind(call: &mut Call) -> Result<Value> {
+    let indices = each_cell(call, &|vectors| {
+        let vectors = vectors.real()?;
+        Ok(Value::row(
+            vectors.chunks(vectors.rows().max(1)).map(|column| (largest(column.iter().copied()) + 1) as f64).collect(),
+        ))
+    })?;
+    several([indices, call.arg(0)?.rows().into()])
+}
+
+fn combvec(call: &mut Call) -> Result<Value> {
+    let parts = (0..call.len()).map(|index| call.matrix(index)).collect::<Result<Vec<_>>>()?;
+    let count = parts.iter().fold(1usize, |count, part| count.saturating_mul(part.cols()));
+    let column = |combination: usize| {
+        parts
+            .iter()
+            .scan(combination, |rest, part| Some(part.col(std::mem::replace(rest, *rest / part.cols()) % part.cols())))
+            .flatten()
+    };
+    let rows = parts.iter().map(|part| part.rows()).sum();
+    Ok(Array::collect(Shape::matrix(rows, count), (0..if rows == 0 { 0 } else { count }).flat_map(column).copied())?
+        .into())
+}
+
+fn nngenc(call: &mut Call) -> Result<Value> {
+    let (ranges, clusters) = (call.convert(0, to_ranges)?, call.count(1)?);
+    let (each, deviation) = (optional(call, 2, 10, |count| to_count(count, 0))?, call.scalar_or(3, 1.0)?);
+    let random = &mut call.interp.random;
+    let centres = Array::from_fn(ranges.len(), clusters, |row, _| {
+        ranges[row][0] + random.uniform() * (ranges[row][1] - ranges[row][0])
+    })?;
+    let point = |row, column| centres.at(row, column % clusters) + deviation * random.normal();
+    Ok(Array::from_fn(ranges.len(), clusters.saturating_mul(each), point)?.into())
 }

@@ -16,7 +16,8 @@ builtins! {
     ///
     /// >> fprintf('%d %d\n', learnp([], [1; 2], [], [], [], [], -1))
     /// -1 -2
-    "[dW, LS] = learnp(W, P, Z, N, A, T, E, gW, gA, D, LP, LS)" | "[dW, db] = learnp(P, E)" | "LP = learnp('pdefaults')" | "[dW, LS] = learnpn(W, ...)" => learn;
+    "[dW, LS] = learnp(W, P, Z, N, A, T, E, gW, gA, D, LP, LS)" | "[dW, db] = learnp(P, E)" | "LP = learnp('pdefaults')"
+        | "[dW, LS] = learnpn(W, ...)" => learn;
 
     /// The Widrow-Hoff or LMS rule, dW = LP.lr*E*P'. See `learnp` for the arguments.
     ///
@@ -28,14 +29,15 @@ builtins! {
     ///
     /// >> lp.lr = 0.5; fprintf('%g %g\n', learnh([], [1; 2], [], [], 3, [], [], [], [], [], lp))
     /// 1.5 3
-    "[dW, LS] = learnh(W, ...)" | "[dW, LS] = learnhd(W, ...)" | "[dW, LS] = learnis(W, ...)" | "[dW, LS] = learnos(W, ...)" => learn;
+    "[dW, LS] = learnh(W, ...)" | "[dW, LS] = learnhd(W, ...)" | "[dW, LS] = learnis(W, ...)"
+        | "[dW, LS] = learnos(W, ...)" => learn;
 
     /// Competitive rules: Kohonen's, the conscience for biases, the two of LVQ, and those of self-organising maps.
     ///
     /// >> lp.lr = 0.5; fprintf('%g %g\n', learnk([0; 4], 1, [], [], [1; 0], [], [], [], [], [], lp))
     /// 0.5 0
-    "[dW, LS] = learnk(W, ...)" | "[db, LS] = learncon(b, ...)" | "[dW, LS] = learnlv1(W, ...)" | "[dW, LS] = learnlv2(W, ...)"
-        | "[dW, LS] = learnsom(W, ...)" | "[dW, LS] = learnsomb(W, ...)" => learn;
+    "[dW, LS] = learnk(W, ...)" | "[db, LS] = learncon(b, ...)" | "[dW, LS] = learnlv1(W, ...)"
+        | "[dW, LS] = learnlv2(W, ...)" | "[dW, LS] = learnsom(W, ...)" | "[dW, LS] = learnsomb(W, ...)" => learn;
 
     /// Gradient descent, dW = LP.lr*gW, and the same with the momentum `LP.mc`. `gW` points downhill.
     ///

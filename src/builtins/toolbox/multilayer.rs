@@ -37,8 +37,9 @@ builtins! {
     ///
     /// >> net = newfftd([0 1], [0 1 2], [4 1]); fprintf('%d %d\n', size(net.IW{1}))
     /// 4 3
-    "net = newfftd(PR, delays, S, ...)" | "net = newfftd(P, T, delays, S, ...)" | "net = newnarx(P, T, delays, feedbackDelays, ...)"
-        | "net = newnarxsp(P, T, delays, feedbackDelays, ...)" => |call| classic(call, if call.name == "newfftd" { 1 } else { 2 });
+    "net = newfftd(PR, delays, S, ...)" | "net = newfftd(P, T, delays, S, ...)"
+        | "net = newnarx(P, T, delays, feedbackDelays, ...)" | "net = newnarxsp(P, T, delays, feedbackDelays, ...)"
+        => |call| classic(call, if call.name == "newfftd" { 1 } else { 2 });
 
     /// A multilayer network with `tansig` hidden layers (10 neurons) and a linear output, trained by `trainlm`.
     ///
@@ -47,8 +48,9 @@ builtins! {
     ///
     /// >> x = 0:0.1:3; net = train(fitnet(5), x, sin(x)); fprintf('%.1f\n', net(1))
     /// 0.8
-    "net = feedforwardnet" | "net = feedforwardnet(hiddenSizes, trainFcn)" | "net = fitnet" | "net = fitnet(hiddenSizes, trainFcn)"
-        | "net = cascadeforwardnet" | "net = cascadeforwardnet(hiddenSizes, trainFcn)" => |call| {
+    "net = feedforwardnet" | "net = feedforwardnet(hiddenSizes, trainFcn)" | "net = fitnet"
+        | "net = fitnet(hiddenSizes, trainFcn)" | "net = cascadeforwardnet"
+        | "net = cascadeforwardnet(hiddenSizes, trainFcn)" => |call| {
         let mut network = modern(call, 0, 1)?;
         match call.name {
             "fitnet" => network.name = "Function Fitting Neural Network".into(),
@@ -86,12 +88,8 @@ builtins! {
     ///
     /// >> net = layrecnet(1:2, 5); fprintf('%d %d\n', size(net.LW{1,1}))
     /// 5 10
-    "net = layrecnet" | "net = layrecnet(delays, hiddenSizes, trainFcn)" | "net = elmannet" | "net = elmannet(delays, hiddenSizes, trainFcn)" => |call| {
-        let mut network = modern(call, 1, 2)?;
-        network.name = if call.name == "elmannet" { "Elman Neural Network" } else { "Layer Recurrent Neural Network" }.into();
-        network.recur(&delays(call, 0)?, call.name == "elmannet")?;
-        Ok(network.into())
-    };
+    "net = layrecnet" | "net = layrecnet(delays, hiddenSizes, trainFcn)" | "net = elmannet"
+        | "net = elmannet(delays, hiddenSizes, trainFcn)" => recurrent;
 
     /// A network that predicts a series from its own past (`narnet`), and from that of an input too (`narxnet`).
     ///
@@ -229,4 +227,12 @@ fn wire(call: &Call, network: &mut Network, first: usize, lists: usize) -> Resul
         network.inputs[1].set_size(outputs)?;
     }
     network.resize()
+}
+
+fn recurrent(call: &mut Call) -> Result<Value> {
+    let mut network = modern(call, 1, 2)?;
+    network.name =
+        if call.name == "elmannet" { "Elman Neural Network" } else { "Layer Recurrent Neural Network" }.into();
+    network.recur(&delays(call, 0)?, call.name == "elmannet")?;
+    Ok(network.into())
 }

@@ -18,7 +18,8 @@ builtins! {
     ///
     /// >> fprintf('%g\n', mse([1 -3]))
     /// 5
-    "perf = mse(E)" | "perf = mse(T, Y)" | "perf = mse(net, T, Y, EW, ...)" => measure, fast Kernel::Fold(|errors| Loss::from(PerformFn::Mse).of_errors(errors));
+    "perf = mse(E)" | "perf = mse(T, Y)" | "perf = mse(net, T, Y, EW, ...)"
+        => measure, fast Kernel::Fold(|errors| Loss::from(PerformFn::Mse).of_errors(errors));
 
     /// The sum of squared errors, the mean and the sum of absolute errors, and the cross-entropy.
     ///
@@ -26,7 +27,8 @@ builtins! {
     ///
     /// >> fprintf('%g %g %g\n', sse([1 -3]), mae([1 -3]), sae([1 -3]))
     /// 10 2 4
-    "perf = sse(E, ...)" | "perf = mae(E, ...)" | "perf = sae(E, ...)" | "perf = crossentropy(net, T, ...)" | "perf = msereg(E, net, ...)" => measure;
+    "perf = sse(E, ...)" | "perf = mae(E, ...)" | "perf = sae(E, ...)" | "perf = crossentropy(net, T, ...)"
+        | "perf = msereg(E, net, ...)" => measure;
 
     /// The performance of outputs by the network's own `performFcn` and `performParam`.
     ///
@@ -57,17 +59,7 @@ builtins! {
     ///
     /// >> [r, m, b] = regression([1 2 3], [3 5 7]); fprintf('%g %g %g\n', r, m, b)
     /// 1 2 1
-    "[r, m, b] = regression(T, Y)" | "[r, m, b] = regression(T, Y, 'one')" => |call| {
-        let pooled = call.given(2).map(|_| call.choice(2, &["one"])).transpose()?.is_some();
-        let [targets, outputs] = paired(call, 0)?;
-        let (targets, outputs) = (targets.series(), outputs.series());
-        let lines = match pooled {
-            true => vec![analysis::regression(targets.values.iter().copied().zip(outputs.values.iter().copied()))],
-            false => (0..targets.rows).map(|row| analysis::regression(targets.row(row).zip(outputs.row(row)))).collect(),
-        };
-        let column = |part: fn(&analysis::Regression) -> f64| Value::column(lines.iter().map(part).collect());
-        several([column(|line| line.correlation), column(|line| line.slope), column(|line| line.offset)])
-    };
+    "[r, m, b] = regression(T, Y)" | "[r, m, b] = regression(T, Y, 'one')" => regression;
 
     /// The fraction of samples put in the wrong class, and the count `cm(i,j)` of class i taken for class j.
     ///
@@ -83,29 +75,13 @@ builtins! {
     /// >> [tpr, fpr] = roc([1 0], [0.8 0.3]); fprintf('%g %g %g\n', tpr, fpr)
     /// 0 1 1
     /// 0 0 1
-    "[tpr, fpr, thresholds] = roc(T, Y)" => |call| {
-        let [targets, outputs] = paired(call, 0)?;
-        let (targets, outputs) = (targets.series(), outputs.series());
-        let curves: Vec<_> = (0..targets.rows).map(|row| analysis::roc(targets.row(row).zip(outputs.row(row)))).collect();
-        let each = |part: fn(&analysis::Roc) -> &Vec<f64>| match &curves[..] {
-            [only] => Value::row(part(only).clone()),
-            _ => super::convert::cell_row(curves.iter().map(|curve| Value::row(part(curve).clone()))),
-        };
-        several([each(|roc| &roc.true_positives), each(|roc| &roc.false_positives), each(|roc| &roc.thresholds)])
-    };
+    "[tpr, fpr, thresholds] = roc(T, Y)" => roc;
 
     /// The sum of squared errors of a neuron with one input, for each weight (columns) and bias (rows).
     ///
     /// >> fprintf('%g %g\n', errsurf([1 2], [2 4], [1 2], 0, 'purelin'))
     /// 5 0
-    "ES = errsurf(P, T, weights, biases, transferFcn)" => |call| {
-        let ([inputs, targets], transfer) = (paired(call, 0)?, call.convert(4, to_named)?);
-        let (inputs, targets, weights, biases) = (inputs.series(), targets.series(), call.real(2)?, call.real(3)?);
-        Ok(Array::from_fn(biases.len(), weights.len(), |bias, weight| {
-            let outputs = applied(transfer, Array::row(inputs.values.iter().map(|p| weights[weight] * p + biases[bias]).collect()));
-            outputs.iter().zip(&*targets.values).map(|(y, t)| (t - y).powi(2)).sum::<f64>()
-        })?.into())
-    };
+    "ES = errsurf(P, T, weights, biases, transferFcn)" => errsurf;
 }
 
 /// Two arguments that must have one shape.
@@ -202,4 +178,38 @@ fn confusion(call: &mut Call) -> Result<Value> {
     })?;
     let lists = Array::from_fn(classes, classes, |target, given| indices_value(&members[target][given]))?;
     several([((all - right) / all).into(), counts.into(), lists.into(), rates.into()])
+}
+
+fn regression(call: &mut Call) -> Result<Value> {
+    let pooled = call.given(2).map(|_| call.choice(2, &["one"])).transpose()?.is_some();
+    let [targets, outputs] = paired(call, 0)?;
+    let (targets, outputs) = (targets.series(), outputs.series());
+    let lines = match pooled {
+        true => vec![analysis::regression(targets.values.iter().copied().zip(outputs.values.iter().copied()))],
+        false => (0..targets.rows).map(|row| analysis::regression(targets.row(row).zip(outputs.row(row)))).collect(),
+    };
+    let column = |part: fn(&analysis::Regression) -> f64| Value::column(lines.iter().map(part).collect());
+    several([column(|line| line.correlation), column(|line| line.slope), column(|line| line.offset)])
+}
+
+fn roc(call: &mut Call) -> Result<Value> {
+    let [targets, outputs] = paired(call, 0)?;
+    let (targets, outputs) = (targets.series(), outputs.series());
+    let curves: Vec<_> = (0..targets.rows).map(|row| analysis::roc(targets.row(row).zip(outputs.row(row)))).collect();
+    let each = |part: fn(&analysis::Roc) -> &Vec<f64>| match &curves[..] {
+        [only] => Value::row(part(only).clone()),
+        _ => super::convert::cell_row(curves.iter().map(|curve| Value::row(part(curve).clone()))),
+    };
+    several([each(|roc| &roc.true_positives), each(|roc| &roc.false_positives), each(|roc| &roc.thresholds)])
+}
+
+fn errsurf(call: &mut Call) -> Result<Value> {
+    let ([inputs, targets], transfer) = (paired(call, 0)?, call.convert(4, to_named)?);
+    let (inputs, targets, weights, biases) = (inputs.series(), targets.series(), call.real(2)?, call.real(3)?);
+    Ok(Array::from_fn(biases.len(), weights.len(), |bias, weight| {
+        let outputs =
+            applied(transfer, Array::row(inputs.values.iter().map(|p| weights[weight] * p + biases[bias]).collect()));
+        outputs.iter().zip(&*targets.values).map(|(y, t)| (t - y).powi(2)).sum::<f64>()
+    })?
+    .into())
 }

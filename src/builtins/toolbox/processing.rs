@@ -12,11 +12,13 @@ use crate::{bail, builtins};
 builtins! {
     /// Scales each row to run from `ymin` (-1) to `ymax` (1). A constant row is left as it is.
     ///
-    /// `'apply'` scales other data in the same way, and `'reverse'` undoes it. Every processing function has these forms.
+    /// `'apply'` scales other data in the same way, and `'reverse'` undoes it. Every processing function
+    /// has these forms.
     ///
     /// >> [y, ps] = mapminmax([10 20 50]); fprintf('%g %g %g; %g\n', y, mapminmax('reverse', 0, ps))
     /// -1 -0.5 1; 30
-    "[Y, PS] = mapminmax(X)" | "[Y, PS] = mapminmax(X, ymin, ymax, ...)" | "Y = mapminmax('apply', X, PS)" | "X = mapminmax('reverse', Y, PS)" => process;
+    "[Y, PS] = mapminmax(X)" | "[Y, PS] = mapminmax(X, ymin, ymax, ...)" | "Y = mapminmax('apply', X, PS)"
+        | "X = mapminmax('reverse', Y, PS)" => process;
 
     /// Scales each row to the mean `ymean` (0) and the standard deviation `ystd` (1).
     ///
@@ -28,7 +30,8 @@ builtins! {
     ///
     /// >> fprintf('%d %d\n', removeconstantrows([7 7; 1 2]))
     /// 1 2
-    "[Y, PS] = removeconstantrows(X)" | "[Y, PS] = removeconstantrows(X, max_range, ...)" | "[Y, PS] = removerows(X)" | "[Y, PS] = removerows(X, ind, ...)" => process;
+    "[Y, PS] = removeconstantrows(X)" | "[Y, PS] = removeconstantrows(X, max_range, ...)" | "[Y, PS] = removerows(X)"
+        | "[Y, PS] = removerows(X, ind, ...)" => process;
 
     /// Turns the rows into principal components, and drops those with less than `maxfrac` (0) of the variation.
     ///
@@ -49,14 +52,15 @@ builtins! {
     ///
     /// >> [pn, low, high] = premnmx([10 20 50]); fprintf('%g %g %g; %g %g\n', pn, low, high)
     /// -1 -0.5 1; 10 50
-    "[pn, minp, maxp] = premnmx(p)" | "[pn, minp, maxp, tn, mint, maxt] = premnmx(p, t)" | "[pn, meanp, stdp] = prestd(p)"
-        | "[pn, meanp, stdp, tn, meant, stdt] = prestd(p, t)" => fit_old;
+    "[pn, minp, maxp] = premnmx(p)" | "[pn, minp, maxp, tn, mint, maxt] = premnmx(p, t)"
+        | "[pn, meanp, stdp] = prestd(p)" | "[pn, meanp, stdp, tn, meant, stdt] = prestd(p, t)" => fit_old;
 
     /// Scales new data as `premnmx` or `prestd` did (`tra...`), or undoes the scaling (`post...`).
     ///
     /// >> fprintf('%g %g\n', tramnmx(40, 10, 50), postmnmx(0, 10, 50))
     /// 0.5 30
-    "pn = tramnmx(p, minp, maxp)" | "[p, t] = postmnmx(pn, minp, maxp, ...)" | "pn = trastd(p, meanp, stdp)" | "[p, t] = poststd(pn, meanp, stdp, ...)" => apply_old;
+    "pn = tramnmx(p, minp, maxp)" | "[p, t] = postmnmx(pn, minp, maxp, ...)" | "pn = trastd(p, meanp, stdp)"
+        | "[p, t] = poststd(pn, meanp, stdp, ...)" => apply_old;
 
     /// The older form of `processpca`. `trapca` transforms new data in the same way.
     ///

@@ -22,7 +22,8 @@ builtins! {
     ///
     /// >> net = newlind([1 2 3], [3 5 7]); fprintf('%g\n', sim(net, 10))
     /// 21
-    "Y = sim(net, X)" | "[Y, Xf, Af] = sim(net, X, Xi, Ai)" | "[Y, Xf, Af, E, perf] = sim(net, X, Xi, Ai, T, ...)" => sim;
+    "Y = sim(net, X)" | "[Y, Xf, Af] = sim(net, X, Xi, Ai)"
+        | "[Y, Xf, Af, E, perf] = sim(net, X, Xi, Ai, T, ...)" => sim;
 
     /// Trains a network by `net.trainFcn`, and returns it with the record of the training.
     ///
@@ -41,7 +42,8 @@ builtins! {
     ///
     /// >> [net, Y] = adapt(linearlayer(0, 0.1), {1 1 1}, {1 1 1}); fprintf('%g %g %g\n', Y{:})
     /// 0 0.2 0.36
-    "[net, Y, E] = adapt(net, X, T)" | "net = adapt(net, X)" | "[net, Y, E, Xf, Af, ar] = adapt(net, X, T, Xi, Ai)" => adapt;
+    "[net, Y, E] = adapt(net, X, T)" | "net = adapt(net, X)"
+        | "[net, Y, E, Xf, Af, ar] = adapt(net, X, T, Xi, Ai)" => adapt;
 
     /// Draws a network's weights and biases afresh.
     ///
@@ -64,13 +66,7 @@ builtins! {
     ///
     /// >> net = unconfigure(newp([0 1], 1)); fprintf('%d\n', isconfigured(net))
     /// 0
-    "net = unconfigure(net)" => |call| {
-        let mut object = NetworkObject::argument(call, 0)?.clone();
-        object.network.inputs.iter_mut().try_for_each(|port| port.set_size(0))?;
-        object.network.layers.iter_mut().filter(|layer| layer.output.is_some()).for_each(|layer| layer.dimensions = vec![0]);
-        object.network.resize()?;
-        Ok(Value::object(object))
-    };
+    "net = unconfigure(net)" => unconfigure;
 
     /// Whether every input and output of a network has its size.
     ///
@@ -88,7 +84,8 @@ builtins! {
     ///
     /// >> p = traingdm; fprintf('%g %g\n', p.lr, p.mc)
     /// 0.01 0.9
-    "[net, tr] = traingd(...)" | "[net, tr] = traingdm(...)" | "[net, tr] = traingda(...)" | "[net, tr] = traingdx(...)" => train_by_name;
+    "[net, tr] = traingd(...)" | "[net, tr] = traingdm(...)" | "[net, tr] = traingda(...)"
+        | "[net, tr] = traingdx(...)" => train_by_name;
 
     /// Training by resilient backpropagation, which uses only the sign of each derivative. It suits large networks.
     ///
@@ -103,8 +100,8 @@ builtins! {
     ///
     /// >> p = trainbfg; disp(p.searchFcn)
     /// srchbac
-    "[net, tr] = trainscg(...)" | "[net, tr] = traincgf(...)" | "[net, tr] = traincgp(...)" | "[net, tr] = traincgb(...)"
-        | "[net, tr] = trainbfg(...)" | "[net, tr] = trainoss(...)" => train_by_name;
+    "[net, tr] = trainscg(...)" | "[net, tr] = traincgf(...)" | "[net, tr] = traincgp(...)"
+        | "[net, tr] = traincgb(...)" | "[net, tr] = trainbfg(...)" | "[net, tr] = trainoss(...)" => train_by_name;
 
     /// Line searches, chosen by name in `net.trainParam.searchFcn`. Called by itself, each gives its default settings.
     ///
@@ -122,9 +119,8 @@ builtins! {
     ///
     /// >> p = trainlm; fprintf('%g\n', p.mu)
     /// 0.001
-    "[net, tr] = trainlm(...)" | "[W1, b1, ..., te, tr] = trainlm(W1, b1, f1, ..., P, T, tp)" | "[net, tr] = trainbr(...)" => |call| {
-        if call.name == "trainlm" && call.args.first().is_some_and(Value::is_numeric) { super::version2::train_layers(call) } else { train_by_name(call) }
-    };
+    "[net, tr] = trainlm(...)" | "[W1, b1, ..., te, tr] = trainlm(W1, b1, f1, ..., P, T, tp)"
+        | "[net, tr] = trainbr(...)" => train_marquardt;
 
     /// Training by each weight's own `learnFcn`.
     ///
@@ -398,5 +394,26 @@ fn by_port<'a>(
             Ok((1..=chosen).map(|port| (port == chosen).then(|| signals.series())).collect())
         }
         (Some(signals), None) => Ok(signals.for_ports(&sizes, kind)?.into_iter().map(Some).collect()),
+    }
+}
+
+fn unconfigure(call: &mut Call) -> Result<Value> {
+    let mut object = NetworkObject::argument(call, 0)?.clone();
+    object.network.inputs.iter_mut().try_for_each(|port| port.set_size(0))?;
+    object
+        .network
+        .layers
+        .iter_mut()
+        .filter(|layer| layer.output.is_some())
+        .for_each(|layer| layer.dimensions = vec![0]);
+    object.network.resize()?;
+    Ok(Value::object(object))
+}
+
+fn train_marquardt(call: &mut Call) -> Result<Value> {
+    if call.name == "trainlm" && call.args.first().is_some_and(Value::is_numeric) {
+        super::version2::train_layers(call)
+    } else {
+        train_by_name(call)
     }
 }

@@ -14,22 +14,16 @@ builtins! {
     ///
     /// `tf` is `'hardlim'` or `'hardlims'`, and `lf` is `'learnp'` or `'learnpn'`. The weights start at zero.
     ///
-    /// >> P = [0 0 1 1; 0 1 0 1]; net = train(newp(minmax(P), 1), P, [0 1 1 1]); fprintf('%g %g %g\n', net.IW{1}, net.b{1})
+    /// >> P = [0 0 1 1; 0 1 0 1]; net = train(newp(minmax(P), 1), P, [0 1 1 1]);
+    /// >> fprintf('%g %g %g\n', net.IW{1}, net.b{1})
     /// 1 1 -1
-    "net = newp(PR, S)" | "net = newp(P, T, tf, lf)" => |call| {
-        let (transfer, rule) = (optional(call, 2, Transfer::Hardlim, to_named)?, optional(call, 3, Rule::Perceptron, to_named)?);
-        let network = build::perceptron(call.convert(1, neuron_count)?, transfer, rule)?;
-        fitted_to_inputs(call, network)
-    };
+    "net = newp(PR, S)" | "net = newp(P, T, tf, lf)" => newp;
 
     /// A perceptron that takes its sizes from the first data it is trained on.
     ///
     /// >> net = train(perceptron, [0 1 2], [0 0 1]); fprintf('%d\n', net(3))
     /// 1
-    "net = perceptron" | "net = perceptron(tf, lf)" => |call| {
-        let (transfer, rule) = (optional(call, 0, Transfer::Hardlim, to_named)?, optional(call, 1, Rule::Perceptron, to_named)?);
-        Ok(build::perceptron(0, transfer, rule)?.into())
-    };
+    "net = perceptron" | "net = perceptron(tf, lf)" => perceptron;
 
     /// A linear layer that learns by the Widrow-Hoff rule, with input delays (0) and a learning rate (0.01).
     ///
@@ -52,16 +46,7 @@ builtins! {
     ///
     /// >> net = newlind([1 2 3], [2 4.1 5.9]); fprintf('%.2f %.2f\n', net.IW{1}, net.b{1})
     /// 1.95 0.10
-    "net = newlind(P, T)" | "net = newlind(P, T, Pi)" => |call| {
-        let (inputs, targets) = (call.convert(0, Signals::new)?, call.convert(1, Signals::new)?);
-        let mut data = Data::new(inputs.series(), Some(targets.series()));
-        data.input_states = optional(call, 2, None, |states| to_states(states, &inputs.sizes, data.inputs.samples))?;
-        // One state for each of several inputs may be written as a row, or once for all of them.
-        if let Some(states) = data.input_states.as_mut().filter(|states| states.rows * states.steps == data.inputs.rows) {
-            (states.rows, states.steps) = (data.inputs.rows, 1);
-        }
-        Ok(design::linear(&data, &inputs.sizes, &targets.sizes)?.into())
-    };
+    "net = newlind(P, T)" | "net = newlind(P, T, Pi)" => newlind;
 
     /// The largest learning rate at which batch training of a linear layer on `P` is sure to settle.
     ///
@@ -96,7 +81,9 @@ builtins! {
     ///
     /// >> net = network(1, 2, [1; 1], [1; 0], [0 0; 1 0], [0 1]); fprintf('%d\n', net.numOutputs)
     /// 1
-    "net = network" | "net = network(numInputs, numLayers, biasConnect, inputConnect, layerConnect, outputConnect, targetConnect)" => |call| {
+    "net = network"
+        | "net = network(numInputs, numLayers, biasConnect, inputConnect, layerConnect, outputConnect, targetConnect)"
+        => |call| {
         let mut object = NetworkObject::from(Network::default());
         let names = ["numInputs", "numLayers", "biasConnect", "inputConnect", "layerConnect", "outputConnect"];
         for (index, name) in names.into_iter().enumerate() {
@@ -131,4 +118,28 @@ fn linear(call: &Call, size: usize, first: usize) -> Result<Network> {
         rate.scalar().or_else(|_| design::stable_rate(Signals::new(rate)?.series().view(), true))
     })?;
     build::linear(size, &optional(call, first, vec![0], to_delays)?, rate)
+}
+
+fn newp(call: &mut Call) -> Result<Value> {
+    let (transfer, rule) =
+        (optional(call, 2, Transfer::Hardlim, to_named)?, optional(call, 3, Rule::Perceptron, to_named)?);
+    let network = build::perceptron(call.convert(1, neuron_count)?, transfer, rule)?;
+    fitted_to_inputs(call, network)
+}
+
+fn perceptron(call: &mut Call) -> Result<Value> {
+    let (transfer, rule) =
+        (optional(call, 0, Transfer::Hardlim, to_named)?, optional(call, 1, Rule::Perceptron, to_named)?);
+    Ok(build::perceptron(0, transfer, rule)?.into())
+}
+
+fn newlind(call: &mut Call) -> Result<Value> {
+    let (inputs, targets) = (call.convert(0, Signals::new)?, call.convert(1, Signals::new)?);
+    let mut data = Data::new(inputs.series(), Some(targets.series()));
+    data.input_states = optional(call, 2, None, |states| to_states(states, &inputs.sizes, data.inputs.samples))?;
+    // One state for each of several inputs may be written as a row, or once for all of them.
+    if let Some(states) = data.input_states.as_mut().filter(|states| states.rows * states.steps == data.inputs.rows) {
+        (states.rows, states.steps) = (data.inputs.rows, 1);
+    }
+    Ok(design::linear(&data, &inputs.sizes, &targets.sizes)?.into())
 }

@@ -17,7 +17,8 @@ builtins! {
     ///
     /// >> [Xs, Xi] = preparets(timedelaynet(1:2), {1 2 3 4 5}, {0 0 1 1 0}); fprintf('%d %d; %d %d %d\n', Xi{:}, Xs{:})
     /// 1 2; 3 4 5
-    "[Xs, Xi, Ai, Ts] = preparets(net, X, T)" | "[Xs, Xi] = preparets(net, X)" | "[Xs, Xi, Ai, Ts, EWs, shift] = preparets(net, X, {}, Tf, EW)" => preparets;
+    "[Xs, Xi, Ai, Ts] = preparets(net, X, T)" | "[Xs, Xi] = preparets(net, X)"
+        | "[Xs, Xi, Ai, Ts, EWs, shift] = preparets(net, X, {}, Tf, EW)" => preparets;
 
     /// Makes a network read its own outputs in place of the past targets, so that it can predict many steps ahead.
     ///
@@ -25,13 +26,15 @@ builtins! {
     ///
     /// >> net = closeloop(narxnet); fprintf('%d %d\n', net.numInputs, net.numLayerDelays)
     /// 1 2
-    "net = closeloop(net)" | "[net, Xi, Ai] = closeloop(net, Xi, Ai)" | "net = openloop(net)" | "[net, Xi, Ai] = openloop(net, Xi, Ai)" => switch_loops;
+    "net = closeloop(net)" | "[net, Xi, Ai] = closeloop(net, Xi, Ai)" | "net = openloop(net)"
+        | "[net, Xi, Ai] = openloop(net, Xi, Ai)" => switch_loops;
 
     /// Lowers or raises every input delay by `n` (1), so that outputs come that much earlier or later.
     ///
     /// >> net = removedelay(timedelaynet(1:2)); fprintf('%d %d\n', net.inputWeights{1}.delays)
     /// 0 1
-    "net = removedelay(net)" | "net = removedelay(net, n)" | "net = adddelay(net)" | "net = adddelay(net, n)" => |call| {
+    "net = removedelay(net)" | "net = removedelay(net, n)" | "net = adddelay(net)"
+        | "net = adddelay(net, n)" => |call| {
         let mut object = NetworkObject::argument(call, 0)?.clone();
         let steps = optional(call, 1, 1, |steps| super::convert::to_count(steps, 0))? as isize;
         object.network.remove_delay(if call.name == "adddelay" { -steps } else { steps })?;

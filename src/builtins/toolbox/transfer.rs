@@ -97,10 +97,9 @@ builtins! {
     ///
     /// >> fprintf('%g\n', dlogsig(0, logsig(0)))
     /// 0.25
-    "D = dlogsig(N, A)" | "D = dtansig(N, A)" | "D = dpurelin(N, A)" | "D = dposlin(N, A)" | "D = dradbas(N, A)" | "D = dsatlin(N, A)"
-        | "D = dsatlins(N, A)" | "D = dtribas(N, A)" | "D = dhardlim(N, A)" | "D = dhardlms(N, A)" | "D = dhardlims(N, A)" => |call| {
-        derivative(call, if call.name == "dhardlms" { Transfer::Hardlims } else { Transfer::parse(&call.name[1..])? }, 0)
-    };
+    "D = dlogsig(N, A)" | "D = dtansig(N, A)" | "D = dpurelin(N, A)" | "D = dposlin(N, A)" | "D = dradbas(N, A)"
+        | "D = dsatlin(N, A)" | "D = dsatlins(N, A)" | "D = dtribas(N, A)" | "D = dhardlim(N, A)" | "D = dhardlms(N, A)"
+        | "D = dhardlims(N, A)" => named_derivative;
 }
 
 pub fn applied(transfer: Transfer, mut values: Array<f64>) -> Array<f64> {
@@ -162,4 +161,8 @@ fn jacobians(transfer: Transfer, net: &Array<f64>, outputs: &Array<f64>) -> Resu
         rows.transposed().map(Value::from)
     };
     Ok(Array::row(net.chunks(size).zip(outputs.chunks(size)).map(jacobian).collect::<Result<Vec<_>>>()?).into())
+}
+
+fn named_derivative(call: &mut Call) -> Result<Value> {
+    derivative(call, if call.name == "dhardlms" { Transfer::Hardlims } else { Transfer::parse(&call.name[1..])? }, 0)
 }

@@ -20,23 +20,13 @@ builtins! {
     ///
     /// >> [w, b] = initp([0 1; 0 1], 1); fprintf('%d %d\n', size(w))
     /// 1 2
-    "[W, b] = initp(P, T)" | "[W, b] = initlin(P, T)" => |call| {
-        let (neurons, inputs) = (call.convert(1, neuron_count)?, call.arg(0)?.rows());
-        let mut draw = |inputs: usize| WeightInit::Uniform.draw(neurons, &vec![[0.0; 2]; inputs], &mut call.interp.random).map(matrix_value);
-        let drawn = [draw(inputs)?, draw(1)?];
-        several(drawn)
-    };
+    "[W, b] = initp(P, T)" | "[W, b] = initlin(P, T)" => init_layer;
 
     /// Version 2: first weights for layers of these sizes and transfer functions. The last size may be the targets.
     ///
     /// >> [W1, b1, W2, b2] = initff([0 1; 0 1], 3, 'tansig', 1, 'purelin'); fprintf('%d %d\n', size(W2))
     /// 1 3
-    "[W1, b1, ...] = initff(P, S1, f1, ...)" => |call| {
-        let layer = |index| Ok((call.convert(index, neuron_count)?, call.convert(index + 1, to_named)?));
-        let mut network = build::multilayer(&(1..call.len()).step_by(2).map(layer).collect::<Result<Vec<_>>>()?, TrainFn::Gd)?;
-        network.configure(&[Some(as_series(&*call.matrix(0)?))], &[], &mut call.interp.random)?;
-        several(weight_values(&network))
-    };
+    "[W1, b1, ...] = initff(P, S1, f1, ...)" => initff;
 
     /// Version 2: Nguyen-Widrow weights for S `tansig` or `logsig` neurons with R inputs between -1 and 1.
     ///
@@ -79,43 +69,35 @@ builtins! {
 
     /// Version 2: trains a perceptron or a linear layer in batches. `te` is the number of epochs, `tr` the errors.
     ///
-    /// `tp` is `[show epochs]` for `trainp` and `trainpn`, and `[show epochs goal lr]` for `trainwh`. NaN takes a default.
+    /// `tp` is `[show epochs]` for `trainp` and `trainpn`, and `[show epochs goal lr]` for `trainwh`. NaN
+    /// takes a default.
     ///
     /// >> [w, b] = trainp(0, 0, [0 1], [0 1], [1 20]); fprintf('%d %d\n', simup([0 1], w, b))
     /// 0 1
-    "[W, b, te, tr] = trainp(W, b, P, T, ...)" | "[W, b, te, tr] = trainpn(W, b, P, T, ...)" | "[W, b, te, tr] = trainwh(W, b, P, T, ...)" => train_layer;
+    "[W, b, te, tr] = trainp(W, b, P, T, ...)" | "[W, b, te, tr] = trainpn(W, b, P, T, ...)"
+        | "[W, b, te, tr] = trainwh(W, b, P, T, ...)" => train_layer;
 
     /// Version 2: trains layers by backpropagation; `trainbpx` adds momentum and an adaptive rate.
     ///
-    /// `tp` is `[show epochs goal lr lr_inc lr_dec mc max_perf_inc]`, by default `[25 1000 0.02 0.01 1.05 0.7 0.9 1.04]`.
+    /// `tp` is `[show epochs goal lr lr_inc lr_dec mc max_perf_inc]`, by default `[25 1000 0.02 0.01 1.05
+    /// 0.7 0.9 1.04]`.
     ///
     /// >> [W, b, te] = trainbp(0, 0, 'purelin', [0 1], [1 3], [25 500 1e-6 0.2]); fprintf('%.1f %.1f\n', W, b)
     /// 2.0 1.0
-    "[W1, b1, ..., te, tr] = trainbp(W1, b1, f1, ..., P, T)" | "[W1, b1, ..., te, tr] = trainbpx(W1, b1, f1, ..., P, T)" => train_layers;
+    "[W1, b1, ..., te, tr] = trainbp(W1, b1, f1, ..., P, T)"
+        | "[W1, b1, ..., te, tr] = trainbpx(W1, b1, f1, ..., P, T)" => train_layers;
 
     /// Version 2: one Widrow-Hoff update for each column. `A` and `E` are from before each update.
     ///
     /// >> [a, e, w, b] = adaptwh(0, 0, [1 1], [1 1], 0.1); fprintf('%g %g\n', a)
     /// 0 0.2
-    "[A, E, W, b] = adaptwh(W, b, P, T)" | "[A, E, W, b] = adaptwh(W, b, P, T, lr)" => |call| {
-        let (mut network, inputs, targets) = (assemble(call, &[(0, Transfer::Purelin)])?, call.matrix(2)?, call.matrix(3)?);
-        network.learn_by(Method::from(Rule::WidrowHoff).with("lr", call.scalar_or(4, 0.1)?));
-        let [inputs, targets] = [&inputs, &targets].map(|data| Series { samples: 1, steps: data.cols(), ..as_series(data) });
-        let (run, _) = network.adapt(&Data::new(inputs, Some(targets.borrowed())), &mut |progress| observe(call.interp, progress))?;
-        let errors = series_value(targets.minus(&run.outputs));
-        several([series_value(run.outputs), errors].into_iter().chain(weight_values(&network)))
-    };
+    "[A, E, W, b] = adaptwh(W, b, P, T)" | "[A, E, W, b] = adaptwh(W, b, P, T, lr)" => adaptwh;
 
     /// Version 2: the linear layer with the least squared error. With one result it has no bias.
     ///
     /// >> [w, b] = solvelin([1 2], [5 7]); fprintf('%g %g\n', w, b)
     /// 2 3
-    "[W, b] = solvelin(P, T)" => |call| {
-        let (inputs, targets) = (call.matrix(0)?, call.matrix(1)?);
-        Data::new(as_series(&inputs), Some(as_series(&targets))).check_for_learning()?;
-        let solution = design::least_squares(inputs.view(), targets.view(), call.outputs > 1)?;
-        several([solution.columns(0, inputs.rows()).into(), solution.columns_range(inputs.rows()..).into()].map(matrix_value))
-    };
+    "[W, b] = solvelin(P, T)" => solvelin;
 
     /// Version 2: a radial basis network, grown as by `newrb` with `dp = [show neurons goal spread]`, or exact.
     ///
@@ -138,34 +120,15 @@ builtins! {
     ///
     /// >> fprintf('%g\n', deltalog(0.5, 2))
     /// 0.5
-    "D = deltalin(A, E)" | "D = deltalin(A, Dnext, Wnext)" | "D = deltatan(A, E, ...)" | "D = deltalog(A, E, ...)" => |call| {
-        let transfer = match call.name {
-            "deltalin" => Transfer::Purelin,
-            "deltatan" => Transfer::Tansig,
-            _ => Transfer::Logsig,
-        };
-        let errors = if call.len() > 2 { ops::multiply(call.take(2)?, true, call.take(1)?, false)? } else { call.take(1)? };
-        let (outputs, errors) = (call.real(0)?, errors.real()?);
-        if outputs.shape() != errors.shape() {
-            bail!("the outputs are {} but their errors are {}", outputs.shape(), errors.shape());
-        }
-        let mut deltas = (*errors).clone();
-        transfer.backward(&outputs, &outputs, &errors, &mut deltas, 1);
-        Ok(deltas.into())
-    };
+    "D = deltalin(A, E)" | "D = deltalin(A, Dnext, Wnext)" | "D = deltatan(A, E, ...)"
+        | "D = deltalog(A, E, ...)" => deltas;
 
     /// Version 2: the changes lr*D*P' and lr*sum(D,2). `learnbpm` mixes them with the last changes by `mc`.
     ///
     /// >> [dW, db] = learnbp([1 2], [1 1], 0.1); fprintf('%g %g\n', dW, db)
     /// 0.3 0.2
-    "[dW, db] = learnbp(P, D, lr)" | "[dW, db] = learnbpm(P, D, lr, mc, dW)" | "[dW, db] = learnbpm(P, D, lr, mc, dW, db)" => |call| {
-        let momentum = call.scalar_or(3, 0.0)?;
-        let changes = changes(call, call.scalar(2)? * (1.0 - momentum))?.into_iter().enumerate().map(|(index, change)| match call.given(4 + index) {
-            Some(last) => ops::apply(BinaryOp::Add, change, ops::apply(BinaryOp::Multiply, momentum.into(), last.clone())?),
-            None => Ok(change),
-        });
-        several(changes.collect::<Result<Vec<_>>>()?)
-    };
+    "[dW, db] = learnbp(P, D, lr)" | "[dW, db] = learnbpm(P, D, lr, mc, dW)"
+        | "[dW, db] = learnbpm(P, D, lr, mc, dW, db)" => learnbp;
 }
 
 /// The changes of weights and biases for the inputs and errors in the first two arguments.
@@ -281,4 +244,70 @@ pub fn train_layers(call: &mut Call) -> Result<Value> {
             record.perf.iter().zip(&record.lr).flat_map(|(&perf, lr)| [perf, 2.0 * lr]).collect(),
         ),
     })
+}
+
+fn init_layer(call: &mut Call) -> Result<Value> {
+    let (neurons, inputs) = (call.convert(1, neuron_count)?, call.arg(0)?.rows());
+    let mut draw = |inputs: usize| {
+        WeightInit::Uniform.draw(neurons, &vec![[0.0; 2]; inputs], &mut call.interp.random).map(matrix_value)
+    };
+    let drawn = [draw(inputs)?, draw(1)?];
+    several(drawn)
+}
+
+fn initff(call: &mut Call) -> Result<Value> {
+    let layer = |index| Ok((call.convert(index, neuron_count)?, call.convert(index + 1, to_named)?));
+    let mut network =
+        build::multilayer(&(1..call.len()).step_by(2).map(layer).collect::<Result<Vec<_>>>()?, TrainFn::Gd)?;
+    network.configure(&[Some(as_series(&*call.matrix(0)?))], &[], &mut call.interp.random)?;
+    several(weight_values(&network))
+}
+
+fn adaptwh(call: &mut Call) -> Result<Value> {
+    let (mut network, inputs, targets) = (assemble(call, &[(0, Transfer::Purelin)])?, call.matrix(2)?, call.matrix(3)?);
+    network.learn_by(Method::from(Rule::WidrowHoff).with("lr", call.scalar_or(4, 0.1)?));
+    let [inputs, targets] =
+        [&inputs, &targets].map(|data| Series { samples: 1, steps: data.cols(), ..as_series(data) });
+    let (run, _) =
+        network.adapt(&Data::new(inputs, Some(targets.borrowed())), &mut |progress| observe(call.interp, progress))?;
+    let errors = series_value(targets.minus(&run.outputs));
+    several([series_value(run.outputs), errors].into_iter().chain(weight_values(&network)))
+}
+
+fn solvelin(call: &mut Call) -> Result<Value> {
+    let (inputs, targets) = (call.matrix(0)?, call.matrix(1)?);
+    Data::new(as_series(&inputs), Some(as_series(&targets))).check_for_learning()?;
+    let solution = design::least_squares(inputs.view(), targets.view(), call.outputs > 1)?;
+    several(
+        [solution.columns(0, inputs.rows()).into(), solution.columns_range(inputs.rows()..).into()].map(matrix_value),
+    )
+}
+
+fn deltas(call: &mut Call) -> Result<Value> {
+    let transfer = match call.name {
+        "deltalin" => Transfer::Purelin,
+        "deltatan" => Transfer::Tansig,
+        _ => Transfer::Logsig,
+    };
+    let errors = if call.len() > 2 { ops::multiply(call.take(2)?, true, call.take(1)?, false)? } else { call.take(1)? };
+    let (outputs, errors) = (call.real(0)?, errors.real()?);
+    if outputs.shape() != errors.shape() {
+        bail!("the outputs are {} but their errors are {}", outputs.shape(), errors.shape());
+    }
+    let mut deltas = (*errors).clone();
+    transfer.backward(&outputs, &outputs, &errors, &mut deltas, 1);
+    Ok(deltas.into())
+}
+
+fn learnbp(call: &mut Call) -> Result<Value> {
+    let momentum = call.scalar_or(3, 0.0)?;
+    let changes = changes(call, call.scalar(2)? * (1.0 - momentum))?.into_iter().enumerate().map(|(index, change)| {
+        match call.given(4 + index) {
+            Some(last) => {
+                ops::apply(BinaryOp::Add, change, ops::apply(BinaryOp::Multiply, momentum.into(), last.clone())?)
+            }
+            None => Ok(change),
+        }
+    });
+    several(changes.collect::<Result<Vec<_>>>()?)
 }

@@ -28,8 +28,8 @@ builtins! {
     ///
     /// >> fprintf('%g %g %g\n', dist([0 0], [3; 4]), mandist([0 0], [3; 4]), boxdist([0 0], [3; 4]))
     /// 5 7 4
-    "Z = dist(W, P)" | "D = dist(positions)" | "Z = negdist(W, P)" | "Z = mandist(W, P)" | "D = mandist(positions)" | "Z = boxdist(W, P)"
-        | "D = boxdist(positions)" | "D = linkdist(positions)" => |call| match call.len() {
+    "Z = dist(W, P)" | "D = dist(positions)" | "Z = negdist(W, P)" | "Z = mandist(W, P)" | "D = mandist(positions)"
+        | "Z = boxdist(W, P)" | "D = boxdist(positions)" | "D = linkdist(positions)" => |call| match call.len() {
         1 => Ok(matrix_value(Distance::parse(call.name)?.between(call.matrix(0)?.view())?)),
         _ => weighting(call),
     };
@@ -50,10 +50,7 @@ builtins! {
     ///
     /// >> fprintf('%g %g, %g %g, %g %g, %g %g\n', gridtop(2, 2))
     /// 0 0, 1 0, 0 1, 1 1
-    "pos = gridtop(d1, ...)" | "pos = hextop(d1, ...)" | "pos = randtop(d1, ...)" | "pos = tritop(d1, ...)" => |call| {
-        let dimensions = (0..call.len()).map(|index| call.convert(index, |sizes| to_counts(sizes, 1))).collect::<Result<Vec<_>>>()?;
-        Ok(matrix_value(Topology::parse(call.name)?.positions(&dimensions.concat(), &mut call.interp.random)?))
-    };
+    "pos = gridtop(d1, ...)" | "pos = hextop(d1, ...)" | "pos = randtop(d1, ...)" | "pos = tritop(d1, ...)" => topology;
 
     /// Random weights for S neurons with R inputs, or with the input ranges PR.
     ///
@@ -62,13 +59,15 @@ builtins! {
     ///
     /// >> [W, b] = rands(3, 2); fprintf('%d %d %d\n', size(W), all(abs(b) < 1))
     /// 3 2 1
-    "[W, b] = rands(S, R)" | "b = rands(S)" | "W = randsmall(S, R)" | "b = randsmall(S)" | "W = randnr(S, R)" | "W = randnc(S, R)" => initial;
+    "[W, b] = rands(S, R)" | "b = rands(S)" | "W = randsmall(S, R)" | "b = randsmall(S)" | "W = randnr(S, R)"
+        | "W = randnc(S, R)" => initial;
 
     /// Fixed first weights: zeros, the middle of each input range, or the biases of a competitive layer.
     ///
     /// >> fprintf('%g %g\n', midpoint(1, [0 1; 2 6]))
     /// 0.5 4
-    "W = initzero(S, PR)" | "b = initzero(S)" | "W = midpoint(S, PR)" | "b = initcon(S)" | "b = initcon(S, PR)" => initial;
+    "W = initzero(S, PR)" | "b = initzero(S)" | "W = midpoint(S, PR)" | "b = initcon(S)"
+        | "b = initcon(S, PR)" => initial;
 
     /// The second layer of an LVQ network: gives each class of the targets its share of S competing neurons.
     ///
@@ -107,11 +106,7 @@ builtins! {
     ///
     /// >> net = newlind([1 2], [5 7]); fprintf('%g %g\n', getwb(net))
     /// 3 2
-    "wb = getwb(net)" | "x = getx(net)" => |call| {
-        let network = &NetworkObject::argument(call, 0)?.network;
-        let weights = order(network, call.name == "getx").into_iter().filter_map(|(layer, source)| network.layers[layer].weight(source));
-        Ok(Value::column(weights.flat_map(|weight| &weight.values).copied().collect()))
-    };
+    "wb = getwb(net)" | "x = getx(net)" => weight_vector;
 
     /// Sets all biases and weights from one vector, in the order of `getwb` or `getx`.
     ///
@@ -189,4 +184,18 @@ fn with_vector(call: &Call) -> Result<NetworkObject> {
             .for_each(|(slot, value)| *slot = *value);
     }
     Ok(object)
+}
+
+fn topology(call: &mut Call) -> Result<Value> {
+    let dimensions =
+        (0..call.len()).map(|index| call.convert(index, |sizes| to_counts(sizes, 1))).collect::<Result<Vec<_>>>()?;
+    Ok(matrix_value(Topology::parse(call.name)?.positions(&dimensions.concat(), &mut call.interp.random)?))
+}
+
+fn weight_vector(call: &mut Call) -> Result<Value> {
+    let network = &NetworkObject::argument(call, 0)?.network;
+    let weights = order(network, call.name == "getx")
+        .into_iter()
+        .filter_map(|(layer, source)| network.layers[layer].weight(source));
+    Ok(Value::column(weights.flat_map(|weight| &weight.values).copied().collect()))
 }

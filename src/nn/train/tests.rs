@@ -101,14 +101,17 @@ proptest! {
     #[test]
     fn gradients_agree_with_finite_differences(seed: u32, plain: bool, summed: bool, regularization in 0.0..0.5) {
         let (mut network, data) = Dice(Random::new(seed)).problem(plain);
-        network.perform = crate::nn::Method::from(if summed { PerformFn::Sse } else { PerformFn::Mse }).with("regularization", regularization);
+        network.perform = if summed { PerformFn::Sse } else { PerformFn::Mse }.into();
+        network.perform.params.set_number("regularization", regularization);
         let (plan, loss) = (Plan::new(&network).unwrap(), Loss::new(&network.perform).unwrap());
         let batches = objective::load(&plan, loss, &data, (&Split::undivided(&data), 0), Blocks::Efficient).unwrap();
         let mut objective = Objective::new(&plan, loss, batches).unwrap();
         let mut point = Point { x: network.weight_vector(), ..Point::default() };
         objective.evaluate(&mut point);
         let scale = objective.scale();
-        let performance = |x: &[f64]| Matrix::from_element(1, 1, scale * errors(&network, &data, x).norm_squared() + loss.penalty(x));
+        let performance = |x: &[f64]| {
+            Matrix::from_element(1, 1, scale * errors(&network, &data, x).norm_squared() + loss.penalty(x))
+        };
         assert_near(&[point.f], &performance(&point.x));
         assert_near(&point.g, &central_differences(&point.x, performance));
     }
@@ -116,12 +119,14 @@ proptest! {
     #[test]
     fn every_form_of_curvature_gives_the_step_of_the_numerical_jacobian(seed: u32, plain: bool) {
         let (network, data) = Dice(Random::new(seed)).problem(plain);
-        let (plan, loss, x) = (Plan::new(&network).unwrap(), Loss::new(&network.perform).unwrap(), network.weight_vector());
+        let (plan, loss) = (Plan::new(&network).unwrap(), Loss::new(&network.perform).unwrap());
+        let x = network.weight_vector();
         let load = |blocks| objective::load(&plan, loss, &data, (&Split::undivided(&data), 0), blocks);
         let objective = Objective::new(&plan, loss, load(Blocks::Efficient).unwrap()).unwrap();
         let jacobian = -central_differences(&x, |x| errors(&network, &data, x));
         let system = 0.5 * jacobian.tr_mul(&jacobian) + 0.3 * Matrix::identity(x.len(), x.len());
-        let pull = 0.5 * jacobian.tr_mul(&errors(&network, &data, &x)) - 0.1 * Matrix::from_column_slice(x.len(), 1, &x);
+        let decay = 0.1 * Matrix::from_column_slice(x.len(), 1, &x);
+        let pull = 0.5 * jacobian.tr_mul(&errors(&network, &data, &x)) - decay;
         let expected = system.lu().solve(&pull).unwrap();
         for form in [Form::ByRows, Form::Dual].into_iter().chain(plain.then_some(Form::Layered)) {
             let (mut curvature, mut step) = (Curvature::new(form, &objective, load).unwrap(), Vec::new());

@@ -14,7 +14,8 @@ const SECTIONS: [(&str, &str); 6] = [
     ("subobjects:", "inputs layers outputs biases inputWeights layerWeights"),
     (
         "functions:",
-        "adaptFcn adaptParam derivFcn divideFcn divideParam divideMode initFcn performFcn performParam trainFcn trainParam",
+        "adaptFcn adaptParam derivFcn divideFcn divideParam divideMode initFcn \
+         performFcn performParam trainFcn trainParam",
     ),
     ("weight and bias values:", "IW LW b"),
 ];

@@ -20,8 +20,8 @@ pub enum Part {
 
 const WHOLE: &str = "name userdata numInputs numLayers numOutputs numInputDelays numLayerDelays numFeedbackDelays \
     numWeightElements sampleTime biasConnect inputConnect layerConnect outputConnect inputs layers outputs biases \
-    inputWeights layerWeights adaptFcn adaptParam derivFcn divideFcn divideParam divideMode initFcn initParam performFcn \
-    performParam plotFcns plotParams trainFcn trainParam efficiency IW LW b";
+    inputWeights layerWeights adaptFcn adaptParam derivFcn divideFcn divideParam divideMode initFcn initParam \
+    performFcn performParam plotFcns plotParams trainFcn trainParam efficiency IW LW b";
 const INPUT: &str =
     "name feedbackOutput processFcns processParams processSettings processedRange processedSize range size userdata";
 const LAYER: &str = "name dimensions distanceFcn distances initFcn netInputFcn netInputParam positions range size \
