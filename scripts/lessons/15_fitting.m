@@ -29,13 +29,14 @@ many = miss(net)
 
 %% Validation || 验证集
 % en: In real work the true curve is unknown. So hold some samples back, and only measure them. When their
-% en: error has not improved for six epochs, train stops and returns the best network.
-% zh: 实际问题中并不知道真实曲线。办法是留出一部分样本，只用来测量而不参与训练。它们的误差连续六轮没有改善时，train 就停止，并返回表现最好的网络。
+% en: error has not improved for max_fail epochs (6 by default), train stops and returns the best network.
+% zh: 实际问题中并不知道真实曲线。办法是留出一部分样本，只用来测量而不参与训练。它们的误差连续 max_fail 轮（默认为 6）没有改善时，train 就停止，并返回表现最好的网络。
 net = make(20);
 net.divideFcn = 'divideint';
+net.trainParam.max_fail = 2;
 [net, tr] = train(net, P, T);
 disp(tr.stop)
-% claim: strcmp(tr.stop, 'Validation stop.') && tr.num_epochs == tr.best_epoch + 6
+% claim: strcmp(tr.stop, 'Validation stop.') && tr.num_epochs == tr.best_epoch + 2
 
 %% Your turn: an honest figure || 练习：诚实的成绩
 % en: A third set, the test samples tr.testInd, had no say at all. Put the mse of net on those in score.

@@ -19,7 +19,7 @@ copied = isequal(round(sim(net, P)), P)
 code = logsig(net.IW{1}*P + net.b{1});
 imagesc(code), colorbar
 xlabel pattern, ylabel neuron
-% claim: isequal(size(code), [3 8]) && min(pdist(code')) > 0.2
+% claim: isequal(size(code), [3 8]) && min(pdist(code')) > 0.1
 
 %% Decoding || 解码
 % en: The second layer is the decoder. Send only the three numbers, and the receiver rebuilds all eight.

@@ -57,7 +57,7 @@ fn transcript(program: &str, use_fast_paths: bool) -> String {
 
 /// Statements on scalars and elements alone, which loops run unboxed until something unusual happens.
 fn scalar_statement() -> impl Strategy<Value = String> {
-    let place = || prop::sample::select(&["a", "b", "r(mod(k,3)+1)", "M(2,j)", "c(j)", "r(k)", "N(j,j)", "c(a)"][..]);
+    let place = || prop::sample::select(&["a", "b", "r(mod(k,3)+1)", "M(2,j)", "c(j)", "r(k)", "N(j,j)", "c(k/2)"][..]);
     let leaf =
         prop_oneof![place(), prop::sample::select(&["k", "j", "2", "0.5", "pi", "0"][..])].prop_map(String::from);
     let value = leaf.prop_recursive(2, 6, 2, |inner| {

@@ -2,6 +2,7 @@
 
 mod cases;
 mod course;
+mod examples;
 mod fast_paths;
 mod figure_model;
 mod figures;
