@@ -38,7 +38,11 @@ pub fn wrapped_position(subscript: f64) -> usize {
     const SHIFT: f64 = (1u64 << 52) as f64;
     let shifted = subscript + SHIFT;
     let position = shifted.to_bits().wrapping_sub(SHIFT.to_bits() + 1);
-    if shifted - SHIFT == subscript { usize::try_from(position).unwrap_or(usize::MAX) } else { usize::MAX }
+    if shifted - SHIFT != subscript {
+        std::hint::cold_path();
+        return usize::MAX;
+    }
+    usize::try_from(position).unwrap_or(usize::MAX)
 }
 
 pub fn indices(subscripts: &[Value]) -> Result<Indices> {

@@ -6,7 +6,7 @@ use crate::interp::code::{Code, Reg};
 use crate::numeric::{self, View};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::index::{position, wrapped_position};
-use crate::value::ops::scalar::power_is_real;
+use crate::value::ops::scalar::{power, power_is_real};
 use crate::value::{Array, Range, Value};
 use crate::{with_arithmetic, with_comparison};
 use std::rc::Rc;
@@ -74,14 +74,24 @@ fn with_registers<const N: usize>(
 ) -> Option<()> {
     let (before, rest) = regs.split_at_mut(dst as usize);
     let (slot, after) = rest.split_first_mut()?;
-    let other = |reg: Reg| if reg < dst { &before[reg as usize] } else { &after[(reg - dst - 1) as usize] };
-    if !sources.contains(&dst) {
-        return compute(slot, sources.map(other));
+    let (mut fresh, mut is_source) = (Value::Unset, false);
+    for reg in sources {
+        is_source |= reg == dst;
     }
-    let mut fresh = Value::Unset;
-    compute(&mut fresh, sources.map(|reg| if reg == dst { &*slot } else { other(reg) }))?;
-    *slot = fresh;
-    Some(())
+    let (out, old) = if is_source { (&mut fresh, &*slot) } else { (&mut *slot, &Value::Unset) };
+    let mut values = [old; N];
+    for (value, reg) in values.iter_mut().zip(sources) {
+        if reg != dst {
+            *value = if reg < dst { &before[reg as usize] } else { &after[(reg - dst - 1) as usize] };
+        }
+    }
+    let outcome = compute(out, values);
+    if is_source && outcome.is_some() {
+        std::mem::swap(slot, &mut fresh);
+    }
+    // Dropping is a call, which the common case has no need of.
+    if is_source { drop(fresh) } else { std::mem::forget(fresh) }
+    outcome
 }
 
 #[inline(always)]
@@ -97,44 +107,35 @@ fn zip_into(slot: &mut Value, a: Matrix, b: Matrix, combine: impl Fn(f64, f64) -
     Some(())
 }
 
+/// An operator that works element by element on any sizes. `x = x + y` and its like work in place, for any size of `x`.
 #[inline(never)]
-pub fn binary(op: BinaryOp, regs: &mut [Value], dst: Reg, a: Reg, b: Reg) -> Option<()> {
-    if dst == a && update(op, regs, dst, b).is_some() {
+pub fn elementwise(regs: &mut [Value], dst: Reg, a: Reg, b: Reg, combine: impl Fn(f64, f64) -> f64) -> Option<()> {
+    if dst == a
+        && let Ok([Value::Real(array), change]) = regs.get_disjoint_mut([dst as usize, b as usize])
+        && let Some((array, change)) = Rc::get_mut(array).zip(small(change))
+        && array.shape().as_matrix() == Some(change.dims)
+    {
+        array.iter_mut().zip(change.data).for_each(|(x, &y)| *x = combine(*x, y));
         return Some(());
     }
-    with_registers(regs, dst, [a, b], |slot, [a, b]| {
-        let (a, b) = (operand(a)?, operand(b)?);
-        let is_elementwise = match op {
-            BinaryOp::MatrixDivide => b.dims == SCALAR,
-            BinaryOp::MatrixLeftDivide => a.dims == SCALAR,
-            BinaryOp::MatrixPower => a.dims == SCALAR && b.dims == SCALAR && power_is_real(a.data, b.data),
-            BinaryOp::Power => power_is_real(a.data, b.data),
-            _ => true,
-        };
-        is_elementwise.then_some(())?;
-        with_arithmetic!(op, |combine| zip_into(slot, a, b, combine), {
-            let ([x], [y]) = (a.data, b.data) else { return None };
-            *slot = Value::Bool(with_comparison!(op, f64, |compare| compare(x, y), return None));
-            Some(())
-        })
-    })
+    with_registers(regs, dst, [a, b], |slot, [a, b]| zip_into(slot, operand(a)?, operand(b)?, combine))
 }
 
-/// `x = x + y` or `x = x - y` in place, for any size of `x`.
-#[inline(always)]
-fn update(op: BinaryOp, regs: &mut [Value], dst: Reg, b: Reg) -> Option<()> {
-    let [Value::Real(array), change] = regs.get_disjoint_mut([dst as usize, b as usize]).ok()? else { return None };
-    let (array, change) = (Rc::get_mut(array)?, small(change)?);
-    if array.shape().as_matrix() != Some(change.dims) {
-        return None;
+#[inline(never)]
+pub fn binary(op: BinaryOp, regs: &mut [Value], dst: Reg, a: Reg, b: Reg) -> Option<()> {
+    let (left, right) = (operand(&regs[a as usize])?, operand(&regs[b as usize])?);
+    match (op, left.data, right.data) {
+        (BinaryOp::Power, _, [2.0]) | (BinaryOp::MatrixPower, [_], [2.0]) => return elementwise(regs, dst, a, b, |x, _| power(x, 2.0)),
+        (BinaryOp::Power, bases, exponents) | (BinaryOp::MatrixPower, bases @ [_], exponents @ [_]) if power_is_real(bases, exponents) => {}
+        (BinaryOp::MatrixDivide, _, [_]) | (BinaryOp::MatrixLeftDivide, [_], _) => {}
+        (BinaryOp::Power | BinaryOp::MatrixPower | BinaryOp::MatrixDivide | BinaryOp::MatrixLeftDivide, ..) => return None,
+        _ => {}
     }
-    let pairs = array.iter_mut().zip(change.data);
-    match op {
-        BinaryOp::Add => pairs.for_each(|(x, y)| *x += y),
-        BinaryOp::Subtract => pairs.for_each(|(x, y)| *x -= y),
-        _ => return None,
-    }
-    Some(())
+    with_arithmetic!(op, |combine| elementwise(regs, dst, a, b, combine), {
+        let ([x], [y]) = (left.data, right.data) else { return None };
+        regs[dst as usize] = Value::Bool(with_comparison!(op, f64, |compare| compare(x, y), return None));
+        Some(())
+    })
 }
 
 #[inline(never)]

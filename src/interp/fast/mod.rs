@@ -60,8 +60,8 @@ pub fn run(
     }
     loop {
         match ops[pc] {
-            Op::Add { dst, a, b } => arithmetic!(dst = a + b, arrays::binary(BinaryOp::Add, regs, dst, a, b)),
-            Op::Subtract { dst, a, b } => arithmetic!(dst = a - b, arrays::binary(BinaryOp::Subtract, regs, dst, a, b)),
+            Op::Add { dst, a, b } => arithmetic!(dst = a + b, arrays::elementwise(regs, dst, a, b, |x, y| x + y)),
+            Op::Subtract { dst, a, b } => arithmetic!(dst = a - b, arrays::elementwise(regs, dst, a, b, |x, y| x - y)),
             Op::Divide { dst, a, b } => {
                 arithmetic!(dst = a / b, arrays::binary(BinaryOp::MatrixDivide, regs, dst, a, b))
             }
@@ -106,7 +106,7 @@ pub fn run(
                     set_number(&mut regs[dst as usize], element);
                 }
                 (Value::Unset, &Value::Num(x), &Value::Num(y)) => {
-                    let super::Kernel::Pair(function) = code.paths[path as usize].kernel.get() else { return pc };
+let super::Kernel::Pair(function) = code.paths[path as usize].kernel.get() else { return pc };
                     set_number(&mut regs[dst as usize], function(x, y));
                 }
                 _ => or_leave!(arrays::read_line(regs, dst, base, i, j)),

@@ -94,6 +94,10 @@ struct Plan {
     numbers: Vec<Reg>,
     /// The temporaries among them that hold a logical value.
     flags: Vec<Reg>,
+    /// Those that an instruction other than a loop's head writes.
+    assigned: Vec<Reg>,
+    /// For each slot, whether it is not one of those.
+    is_steady: Vec<bool>,
     /// Each name that is indexed or called: its register, one of its paths, and whether it is stored to.
     bases: Vec<(Reg, u32, bool)>,
 }
@@ -112,6 +116,7 @@ impl Plan {
             let step = plan.translate(code, op, last)?;
             plan.steps.push(step);
         }
+        plan.is_steady = plan.numbers.iter().map(|reg| !plan.assigned.contains(reg)).collect();
         // The last slot takes the unused value of a `while` loop's counter.
         (plan.numbers.len() < 256 && plan.bases.iter().all(|(base, ..)| !plan.numbers.contains(base))).then_some(plan)
     }
@@ -122,6 +127,11 @@ impl Plan {
         known.unwrap_or(self.numbers.len() - 1).try_into().ok()
     }
 
+    fn target(&mut self, reg: Reg) -> Option<Slot> {
+        self.assigned.push(reg);
+        self.slot(reg)
+    }
+
     /// A slot whose class matters, and so must be double.
     fn double(&mut self, reg: Reg) -> Option<Slot> {
         self.slot(reg).filter(|_| !self.flags.contains(&reg))
@@ -129,7 +139,7 @@ impl Plan {
 
     fn flag(&mut self, code: &Code, reg: Reg) -> Option<Slot> {
         self.flags.push(reg);
-        self.slot(reg).filter(|_| code.is_temporary(reg))
+        self.target(reg).filter(|_| code.is_temporary(reg))
     }
 
     fn base(&mut self, reg: Reg, path: u32, is_stored: bool) -> Option<u8> {
@@ -144,36 +154,36 @@ impl Plan {
         let label =
             |to: Label| u16::try_from((to as usize).checked_sub(first)?).ok().filter(|_| to as usize <= last + 1);
         Some(match op {
-            Op::Move { dst, src } => Step::Copy(self.slot(dst)?, self.double(src)?),
+            Op::Move { dst, src } => Step::Copy(self.target(dst)?, self.double(src)?),
             Op::Read { dst, path } => {
                 let name = Some(&code.paths[path as usize]).filter(|path| path.steps.is_empty())?;
                 match name.kernel.get() {
                     Kernel::Constant(_) => {
-                        Step::Constant { dst: self.slot(dst)?, base: self.base(name.base, path, false)? }
+                        Step::Constant { dst: self.target(dst)?, base: self.base(name.base, path, false)? }
                     }
-                    _ => Step::Copy(self.slot(dst)?, self.double(name.base)?),
+                    _ => Step::Copy(self.target(dst)?, self.double(name.base)?),
                 }
             }
-            Op::Unary { op: UnaryOp::Minus, dst, a } => Step::Negate(self.slot(dst)?, self.slot(a)?),
+            Op::Unary { op: UnaryOp::Minus, dst, a } => Step::Negate(self.target(dst)?, self.slot(a)?),
             Op::Unary { op: UnaryOp::Not, .. } => return None,
-            Op::Unary { dst, a, .. } => Step::Copy(self.slot(dst)?, self.double(a)?),
-            Op::Add { dst, a, b } => Step::Add(self.slot(dst)?, self.slot(a)?, self.slot(b)?),
-            Op::Subtract { dst, a, b } => Step::Subtract(self.slot(dst)?, self.slot(a)?, self.slot(b)?),
-            Op::Product { dst, a, b, .. } => Step::Multiply(self.slot(dst)?, self.slot(a)?, self.slot(b)?),
-            Op::Divide { dst, a, b } => Step::Divide(self.slot(dst)?, self.slot(a)?, self.slot(b)?),
+            Op::Unary { dst, a, .. } => Step::Copy(self.target(dst)?, self.double(a)?),
+            Op::Add { dst, a, b } => Step::Add(self.target(dst)?, self.slot(a)?, self.slot(b)?),
+            Op::Subtract { dst, a, b } => Step::Subtract(self.target(dst)?, self.slot(a)?, self.slot(b)?),
+            Op::Product { dst, a, b, .. } => Step::Multiply(self.target(dst)?, self.slot(a)?, self.slot(b)?),
+            Op::Divide { dst, a, b } => Step::Divide(self.target(dst)?, self.slot(a)?, self.slot(b)?),
             Op::Binary { op, dst, a, b } => {
                 let dst = with_arithmetic!(
                     op,
-                    |_combine| self.slot(dst)?,
+                    |_combine| self.target(dst)?,
                     with_comparison!(op, f64, |_compare| self.flag(code, dst)?, return None)
                 );
                 Step::Other(op, dst, self.slot(a)?, self.slot(b)?)
             }
             Op::Read1 { dst, base, i, path } => {
-                Step::Read1 { dst: self.slot(dst)?, base: self.base(base, path, false)?, i: self.double(i)? }
+                Step::Read1 { dst: self.target(dst)?, base: self.base(base, path, false)?, i: self.double(i)? }
             }
             Op::Read2 { dst, base, i, j, path } => Step::Read2 {
-                dst: self.slot(dst)?,
+                dst: self.target(dst)?,
                 base: self.base(base, path, false)?,
                 i: self.double(i)?,
                 j: self.double(j)?,
@@ -225,9 +235,13 @@ struct Base<'a> {
 
 impl Base<'_> {
     #[inline(always)]
-    fn offset(&self, i: f64, j: f64) -> usize {
-        let ([rows, cols], row, col) = (self.dims, wrapped_position(i), wrapped_position(j));
-        if row < rows && col < cols { row + col * rows } else { usize::MAX }
+fn offset(&self, row: usize, col: usize) -> usize {
+        let [rows, cols] = self.dims;
+        if row < rows && col < cols {
+            return row + col * rows;
+        }
+        std::hint::cold_path();
+        usize::MAX
     }
 
     #[inline(always)]
@@ -323,6 +337,24 @@ impl Plan {
                 numbers[usize::from($slot)]
             };
         }
+        // A loop variable is turned into a position once for each pass, and not at each use.
+        let mut positions = [usize::MAX; 256];
+        macro_rules! note_position {
+            ($slot:expr) => {
+                if self.is_steady.get(usize::from($slot)) == Some(&true) {
+                    positions[usize::from($slot)] = wrapped_position(n!($slot));
+                }
+            };
+        }
+        macro_rules! position {
+            ($slot:expr) => {
+                match positions[usize::from($slot)] {
+                    usize::MAX => wrapped_position(n!($slot)),
+                    known => known,
+                }
+            };
+        }
+        (0..self.numbers.len()).for_each(|slot| note_position!(slot as Slot));
         macro_rules! or_leave {
             ($attempt:expr) => {
                 match $attempt {
@@ -355,22 +387,22 @@ impl Plan {
                 Step::Other(op, dst, a, b) => n!(dst) = or_leave!(other(op, n!(a), n!(b))),
                 Step::Read1 { dst, base, i } => {
                     let base = &bases[usize::from(base)];
-                    n!(dst) = or_leave!(base.get(wrapped_position(n!(i))).or_else(|| base.call(n!(i))));
+                    n!(dst) = or_leave!(base.get(position!(i)).or_else(|| base.call(n!(i))));
                 }
                 Step::Read2 { dst, base, i, j } => {
                     let base = &bases[usize::from(base)];
-                    n!(dst) = match (base.get(base.offset(n!(i), n!(j))), &base.kernel) {
+                    n!(dst) = match (base.get(base.offset(position!(i), position!(j))), &base.kernel) {
                         (Some(element), _) => element,
                         (None, Kernel::Pair(function)) => function(n!(i), n!(j)),
                         _ => break,
                     };
                 }
                 Step::Store1 { src, base, i } => {
-                    or_leave!(bases[usize::from(base)].changing.get(wrapped_position(n!(i)))).set(n!(src))
+                    or_leave!(bases[usize::from(base)].changing.get(position!(i))).set(n!(src))
                 }
                 Step::Store2 { src, base, i, j } => {
                     let base = &bases[usize::from(base)];
-                    or_leave!(base.changing.get(base.offset(n!(i), n!(j)))).set(n!(src));
+                    or_leave!(base.changing.get(base.offset(position!(i), position!(j)))).set(n!(src));
                 }
                 Step::Jump(to) => jump_if!(true, to),
                 Step::JumpUnless(test, to) => jump_if!(!or_leave!(truth(n!(test))), to),
@@ -387,6 +419,7 @@ impl Plan {
                     let range =
                         or_leave!(Some(Range::new(n!(start), n!(step), n!(stop))).filter(|range| range.count > 0.0));
                     (counters[usize::from(counter)], n!(variable)) = (Counter::over(range, false), range.start);
+ note_position!(variable);
                 }
                 Step::While(counter) => counters[usize::from(counter)] = Counter::endless(false),
                 Step::Next { counter, variable, body } => {
@@ -394,6 +427,7 @@ impl Plan {
                     if counter.runs_on() && fuel > 0 {
                         fuel -= 1;
                         n!(variable) = counter.advance();
+ note_position!(variable);
                         jump_if!(true, body);
                     }
                     or_leave!(counter.is_done().then_some(()));

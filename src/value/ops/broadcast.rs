@@ -61,6 +61,13 @@ fn each_run(shape: &Shape, left: &Shape, right: &Shape, visit: &mut dyn FnMut(Ru
     if [left, right].iter().all(|operand| operand.count() == count || operand.count() == 1) {
         return visit(0..left.count(), 0..right.count());
     }
+    if let Some([2.., cols]) = shape.as_matrix() {
+        let column = |operand: &Shape, col: usize| {
+            let start = if operand[1] == 1 { 0 } else { col * operand[0] };
+            start..start + operand[0]
+        };
+        return (0..cols).for_each(|col| visit(column(left, col), column(right, col)));
+    }
     let axis = shape.first_long_axis();
     for run in 0..count / shape[axis] {
         let locate = |operand: &Shape| {
