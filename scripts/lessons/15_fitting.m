@@ -3,14 +3,21 @@
 
 %% Noisy measurements || 带噪声的测量值
 % en: With enough hidden neurons a network can follow any smooth curve. But we have only 31 noisy points of
-% en: it. One neuron is too few: it cannot bend twice. miss measures a network against the true curve.
-% zh: 只要隐含神经元足够多，网络就能逼近任何光滑曲线。但我们只有 31 个带噪声的点。一个神经元太少，连两个弯都拐不出来。miss 用来衡量网络与真实曲线的差距。
+% en: it. miss will measure a network against the true curve.
+% zh: 只要隐含神经元足够多，网络就能逼近任何光滑曲线。但我们只有 31 个带噪声的点。miss 用来衡量网络与真实曲线的差距。
 P = linspace(-1, 1, 31);  x = -1:0.01:1;
-T = sin(pi*P) + 0.6 * (rand(1, 31) - 0.5);
-miss = @(net) mse(sin(pi*x) - sim(net, x));
-make = @(S) newff([-1 1], [S 1], {'tansig', 'purelin'});
-net = train(make(1), P, T);  few = miss(net)
-% claim: few > 0.03
+T = sin(pi*P) + 0.6*(rand(1, 31) - 0.5);
+miss = @(net) mse(sin(pi*x) - net(x));
+plot(P, T, 'o', x, sin(pi*x))
+
+%% Too few || 太少了
+% en: make(S) builds a network with S hidden neurons. One is too few: its curve can only rise.
+% zh: make(S) 创建一个有 S 个隐含神经元的网络。一个太少了：它的曲线只能单调上升。
+make = @(S) newff([-1 1], [S 1], ...
+  {'tansig', 'purelin'});
+net = train(make(1), P, T);
+few = miss(net)
+% claim: few > 0.03 && all(diff(net(x)) >= 0)
 
 %% About right || 大小合适
 % en: Three neurons follow the wave and pass between the points.

@@ -11,6 +11,7 @@ pub struct Counter {
     pub passes: f64,
     /// The last pass, or an earlier one after which the monitor is to be called.
     limit: f64,
+    pub is_watched: bool,
 }
 
 impl Counter {
@@ -18,7 +19,7 @@ impl Counter {
     #[inline(always)]
     pub fn over(range: Range, watched: bool) -> Self {
         let limit = if watched { 1.0 } else { range.count };
-        Self { start: range.start, step: range.step, count: range.count, passes: 1.0, limit }
+        Self { start: range.start, step: range.step, count: range.count, passes: 1.0, limit, is_watched: watched }
     }
 
     pub fn endless(watched: bool) -> Self {
@@ -34,6 +35,12 @@ impl Counter {
     #[inline(always)]
     pub fn is_done(&self) -> bool {
         self.passes >= self.count
+    }
+
+    /// Whether the loop is over, with nothing to report.
+    #[inline(always)]
+    pub fn ends_quietly(&self) -> bool {
+        self.is_done() && !self.is_watched
     }
 
     pub fn report_after(&mut self, pass: f64) {

@@ -40,8 +40,8 @@ pub trait Monitor {
     /// Called every few hundred passes of any loops, or oftener.
     fn poll(&self, interp: &mut Interp);
 
-    /// Called after the first pass of a frame's outermost loop. Returns the pass after which to call again.
-    fn looped(&self, interp: &mut Interp, pass: f64) -> f64;
+    /// Called after the first and the last pass of a frame's outermost loop. Returns the pass after which to call again.
+    fn looped(&self, interp: &mut Interp, pass: f64, is_last: bool) -> f64;
 
     /// Called before each statement of a stepped run.
     fn statement(&self, interp: &mut Interp, place: Place) -> Result<()>;

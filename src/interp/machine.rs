@@ -222,19 +222,16 @@ impl Interp {
     /// The value for a loop's next pass, if it has one.
     fn next_pass(&mut self, counter: u16) -> Result<Option<f64>> {
         let mut state = self.frame().counters[counter as usize];
-        if state.is_done() {
-            return Ok(None);
-        }
         self.fuel = self.fuel.checked_sub(1).unwrap_or(FUEL);
         if let Some(monitor) = self.monitor() {
-            if !state.runs_on() {
-                state.report_after(monitor.looped(self, state.passes));
+            if state.is_watched && !state.runs_on() {
+                state.report_after(monitor.looped(self, state.passes, state.is_done()));
             }
             monitor.poll(self);
         }
-        let next = state.advance();
+        let next = (!state.is_done()).then(|| state.advance());
         self.frame_mut().counters[counter as usize] = state;
-        Ok(Some(next))
+        Ok(next)
     }
 
     fn before_statement(&mut self) -> Result<()> {

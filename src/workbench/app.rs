@@ -298,10 +298,14 @@ impl App {
     /// The network and samples to draw: a moment of the replay or of the training under way, or else the present ones.
     pub(super) fn shown(&self) -> Option<(Arc<Network>, Option<Arc<Samples>>)> {
         let Snapshot { recording, subject, .. } = &self.snapshot;
-        let live = recording.moments.len().checked_sub(1).filter(|_| recording.is_running && !recording.is_loop);
+        let live = recording
+            .moments
+            .len()
+            .checked_sub(1)
+            .filter(|_| self.is_running() && recording.is_running && !recording.is_loop);
         let recorded = self.replay.or(live).and_then(|at| recording.moments.get(at)?.network.clone());
         let present = || subject.as_ref().map(|subject| (subject.network.clone(), subject.samples.clone()));
-        recorded.map(|network| (network, recording.samples.clone())).or_else(present)
+        recorded.map(|network| (network, recording.samples.clone().or_else(|| present()?.1))).or_else(present)
     }
 }
 

@@ -126,7 +126,7 @@ impl App {
             Command::PickClass => self.class += 1,
             Command::Train => self.train_again(),
             Command::PickInput(axis) => {
-                self.slice.pick_next(axis, self.shown().map_or(0, |(network, _)| network.input_rows()))
+                self.slice.inputs = self.picture.borrow().as_ref().map(|picture| picture.next_inputs(axis))
             }
             Command::ShowNeurons => self.slice.flips_neurons = !self.slice.flips_neurons,
         }

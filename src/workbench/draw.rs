@@ -32,7 +32,11 @@ impl App {
         self.area.set(area);
         for slot in self.slots() {
             let (pane, inner) = (self.in_front(&slot), slot.area.inner(Margin::new(1, 1)));
-            let footer = if inner.is_empty() { String::new() } else { panes::draw(self, pane, inner, frame) };
+            let mut footer = if inner.is_empty() { String::new() } else { panes::draw(self, pane, inner, frame) };
+            // A number that is cut short would mislead, so whole facts are left out.
+            while let Some(comma) = footer.rfind(", ").filter(|_| footer.width() + 1 > inner.width.into()) {
+                footer.truncate(comma);
+            }
             let tabs = slot.panes.iter().map(|&tab| Span::styled(self.tab(tab), self.tab_style(tab, pane)));
             let mut block = self.block(pane == self.focus).title(Line::from_iter(tabs));
             if !footer.is_empty() {

@@ -145,6 +145,23 @@ fn a_hand_written_loop_has_its_error_followed() {
 }
 
 #[test]
+fn a_loop_around_adapt_is_one_run() {
+    Bench::prompt()
+        .enter("P=[1 2]; T=[2 4]; net=newlin([1 2],1,0,0.1); for k=1:30, net=adapt(net,P,T); end")
+        .shows("epoch 30:");
+}
+
+#[test]
+fn iris_is_sliced_through_its_petals() {
+    Bench::prompt()
+        .enter("[P,T]=iris_dataset; net=train(patternnet(3),P,T);")
+        .shows("x=p3 y=p4")
+        .press(KeyCode::Tab)
+        .press(KeyCode::Char('x'))
+        .shows("x=p1 y=p4");
+}
+
+#[test]
 fn replay_goes_back_to_the_untrained_network() {
     // With zero weights every output is 0, so the mean squared error is 1/4 and the one target of 1 is missed.
     Bench::prompt()

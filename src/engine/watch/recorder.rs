@@ -50,6 +50,10 @@ pub struct Recorder {
     loop_depth: Option<usize>,
     /// Whether the toolbox has trained since a loop last reported.
     has_trained: bool,
+    /// Whether a `break` would leave one pass unrecorded, with its result among the base workspace's variables.
+    may_break_out: bool,
+    /// How many passes `adapt` has made during the running statement. A script's loop around it makes them one run.
+    adapted: usize,
 }
 
 impl Recorder {
@@ -88,12 +92,27 @@ impl Recorder {
     /// Takes note of an epoch. With `is_wanted`, brings the recording up to date for showing.
     pub fn training(&mut self, progress: &Progress, is_wanted: bool) {
         let (record, epoch) = (progress.record, progress.record.epoch());
-        let is_new = !self.recording.is_running || self.recording.is_loop || (epoch == 0 && record.stop.is_none());
-        if is_new {
+        let (is_adapting, was_adapting) =
+            (record.function == "adapt", self.adapted > 0 && self.recording.title == "adapt");
+        let is_first = !self.recording.is_running
+            || self.recording.title != record.function
+            || (epoch == 0 && record.stop.is_none());
+        self.has_trained = true;
+        if if is_adapting { !was_adapting } else { is_first } {
             self.begin(record.function.into(), false);
-            let samples = Arc::new(Samples::new(progress.inputs, progress.targets));
+            // One sample at a time says nothing of the whole set.
+            let samples =
+                Some(Samples::new(progress.inputs, progress.targets)).filter(|samples| samples.total > 1).map(Arc::new);
             self.guesser.note_training(samples.clone());
-            (self.recording.samples, self.has_trained) = (Some(samples), true);
+            (self.recording.samples, self.adapted) = (samples, 0);
+        }
+        if is_adapting {
+            self.adapted += 1;
+            if self.adapted.is_multiple_of(self.stride) {
+                let error = record.perf.last().copied().unwrap_or(f64::NAN);
+                self.keep_with_curve(Moment { step: self.adapted, network: Some(progress.network().into()), error });
+            }
+            return;
         }
         if epoch & (self.stride - 1) == 0 || is_wanted || record.stop.is_some() {
             self.recording.moments.pop_if(|last| last.step == epoch || !last.step.is_multiple_of(self.stride));
@@ -117,7 +136,7 @@ impl Recorder {
     }
 
     /// Takes note of a pass of a script's own loop, and says after which pass to do so again.
-    pub fn looped(&mut self, interp: &mut Interp, pass: usize) -> Option<usize> {
+    pub fn looped(&mut self, interp: &mut Interp, pass: usize, is_last: bool) -> Option<usize> {
         let depth = interp.depth();
         // Training within a loop says more than the loop does. After its first pass, it may have come before the loop.
         if std::mem::take(&mut self.has_trained) {
@@ -133,6 +152,7 @@ impl Recorder {
             self.loop_depth = Some(depth);
         }
         self.note_pass(interp, pass);
+        self.may_break_out = !is_last && self.stride == 1 && interp.caller().is_none();
         Some((pass / self.stride + 1) * self.stride)
     }
 
@@ -141,19 +161,26 @@ impl Recorder {
         let subject = self.guesser.chosen(interp).or_else(|| self.guesser.plain(interp));
         let (network, samples) = subject.map(|subject| (subject.network, subject.samples)).unzip();
         self.recording.samples = samples.flatten();
-        self.keep(Moment { step: pass, network, error });
-        self.recording.curves[0].clear();
-        self.recording.curves[0].extend(self.recording.moments.iter().map(|moment| [moment.step as f64, moment.error]));
+        self.keep_with_curve(Moment { step: pass, network, error });
+    }
+
+    /// For a run that has no record of its own, the moments are the curve.
+    fn keep_with_curve(&mut self, moment: Moment) {
+        self.keep(moment);
+        let Recording { curves: [curve, ..], moments, .. } = &mut self.recording;
+        if curve.len() >= moments.len() {
+            curve.clear();
+        }
+        curve.extend(moments[curve.len()..].iter().map(|moment| [moment.step as f64, moment.error]));
     }
 
     /// Called when a typed statement or a script has ended, however it did.
     pub fn finish(&mut self, interp: &mut Interp) {
-        if let Some(last) =
-            self.recording.moments.last().filter(|_| self.recording.is_loop && self.recording.is_running)
-        {
+        if let Some(last) = self.recording.moments.last().filter(|_| self.recording.is_loop && self.may_break_out) {
             self.note_pass(interp, last.step + 1);
         }
-        (self.recording.is_running, self.loop_depth, self.has_trained) = (false, None, false);
+        (self.recording.is_running, self.has_trained, self.may_break_out) = (false, false, false);
+        (self.loop_depth, self.adapted) = (None, 0);
     }
 }
 

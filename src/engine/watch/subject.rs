@@ -71,8 +71,10 @@ pub struct Guesser {
     trained_on: Option<Arc<Samples>>,
     trained_names: Option<[String; 2]>,
     /// The samples as last read, with the arrays they came from.
-    cache: Option<([Rc<Array<f64>>; 2], Arc<Samples>)>,
+    cache: Option<Cached>,
 }
+
+type Cached = ([Rc<Array<f64>>; 2], Arc<Samples>);
 
 /// A numeric variable, or a value given to `watch`.
 struct Operand {
@@ -92,8 +94,8 @@ impl Operand {
 }
 
 impl Guesser {
-    pub fn note_training(&mut self, samples: Arc<Samples>) {
-        (self.trained_on, self.trained_names) = (Some(samples), None);
+    pub fn note_training(&mut self, samples: Option<Arc<Samples>>) {
+        (self.trained_on, self.trained_names) = (samples, None);
     }
 
     pub fn guess(&mut self, interp: &mut Interp) -> Option<Subject> {
@@ -175,7 +177,7 @@ impl Guesser {
         };
         let layouts = [(p.view(), t.view()), (p.view().t(), t.view().t()), (p.view().t(), t.view())];
         let layout = layouts.iter().position(|&(p, t)| fits(p, t))?;
-        let is_cached = |(arrays, samples): &([Rc<Array<f64>>; 2], Arc<Samples>)| {
+        let is_cached = |(arrays, samples): &Cached| {
             Rc::ptr_eq(&arrays[0], p) && Rc::ptr_eq(&arrays[1], t) && samples.fits(network)
         };
         let samples = self

@@ -90,7 +90,11 @@ fn with_registers<const N: usize>(
         std::mem::swap(slot, &mut fresh);
     }
     // Dropping is a call, which the common case has no need of.
-    if is_source { drop(fresh) } else { std::mem::forget(fresh) }
+    if is_source {
+        drop(fresh)
+    } else {
+        std::mem::forget(fresh)
+    }
     outcome
 }
 
@@ -125,10 +129,15 @@ pub fn elementwise(regs: &mut [Value], dst: Reg, a: Reg, b: Reg, combine: impl F
 pub fn binary(op: BinaryOp, regs: &mut [Value], dst: Reg, a: Reg, b: Reg) -> Option<()> {
     let (left, right) = (operand(&regs[a as usize])?, operand(&regs[b as usize])?);
     match (op, left.data, right.data) {
-        (BinaryOp::Power, _, [2.0]) | (BinaryOp::MatrixPower, [_], [2.0]) => return elementwise(regs, dst, a, b, |x, _| power(x, 2.0)),
-        (BinaryOp::Power, bases, exponents) | (BinaryOp::MatrixPower, bases @ [_], exponents @ [_]) if power_is_real(bases, exponents) => {}
+        (BinaryOp::Power, _, [2.0]) | (BinaryOp::MatrixPower, [_], [2.0]) => {
+            return elementwise(regs, dst, a, b, |x, _| power(x, 2.0));
+        }
+        (BinaryOp::Power, bases, exponents) | (BinaryOp::MatrixPower, bases @ [_], exponents @ [_])
+            if power_is_real(bases, exponents) => {}
         (BinaryOp::MatrixDivide, _, [_]) | (BinaryOp::MatrixLeftDivide, [_], _) => {}
-        (BinaryOp::Power | BinaryOp::MatrixPower | BinaryOp::MatrixDivide | BinaryOp::MatrixLeftDivide, ..) => return None,
+        (BinaryOp::Power | BinaryOp::MatrixPower | BinaryOp::MatrixDivide | BinaryOp::MatrixLeftDivide, ..) => {
+            return None;
+        }
         _ => {}
     }
     with_arithmetic!(op, |combine| elementwise(regs, dst, a, b, combine), {

@@ -106,7 +106,7 @@ pub fn run(
                     set_number(&mut regs[dst as usize], element);
                 }
                 (Value::Unset, &Value::Num(x), &Value::Num(y)) => {
-let super::Kernel::Pair(function) = code.paths[path as usize].kernel.get() else { return pc };
+                    let super::Kernel::Pair(function) = code.paths[path as usize].kernel.get() else { return pc };
                     set_number(&mut regs[dst as usize], function(x, y));
                 }
                 _ => or_leave!(arrays::read_line(regs, dst, base, i, j)),
@@ -168,7 +168,7 @@ let super::Kernel::Pair(function) = code.paths[path as usize].kernel.get() else 
                     set_number(&mut regs[variable as usize], counters[counter as usize].advance());
                     jump!(body)
                 }
-                or_leave!(counters[counter as usize].is_done().then_some(()));
+                or_leave!(counters[counter as usize].ends_quietly().then_some(()));
             }
             _ => return pc,
         }

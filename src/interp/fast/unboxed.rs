@@ -235,7 +235,7 @@ struct Base<'a> {
 
 impl Base<'_> {
     #[inline(always)]
-fn offset(&self, row: usize, col: usize) -> usize {
+    fn offset(&self, row: usize, col: usize) -> usize {
         let [rows, cols] = self.dims;
         if row < rows && col < cols {
             return row + col * rows;
@@ -419,7 +419,7 @@ impl Plan {
                     let range =
                         or_leave!(Some(Range::new(n!(start), n!(step), n!(stop))).filter(|range| range.count > 0.0));
                     (counters[usize::from(counter)], n!(variable)) = (Counter::over(range, false), range.start);
- note_position!(variable);
+                    note_position!(variable);
                 }
                 Step::While(counter) => counters[usize::from(counter)] = Counter::endless(false),
                 Step::Next { counter, variable, body } => {
@@ -427,10 +427,10 @@ impl Plan {
                     if counter.runs_on() && fuel > 0 {
                         fuel -= 1;
                         n!(variable) = counter.advance();
- note_position!(variable);
+                        note_position!(variable);
                         jump_if!(true, body);
                     }
-                    or_leave!(counter.is_done().then_some(()));
+                    or_leave!(counter.ends_quietly().then_some(()));
                 }
                 Step::Leave => break,
             }

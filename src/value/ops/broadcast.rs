@@ -61,7 +61,7 @@ fn each_run(shape: &Shape, left: &Shape, right: &Shape, visit: &mut dyn FnMut(Ru
     if [left, right].iter().all(|operand| operand.count() == count || operand.count() == 1) {
         return visit(0..left.count(), 0..right.count());
     }
-    if let Some([2.., cols]) = shape.as_matrix() {
+    if let Some([_, cols]) = shape.as_matrix().filter(|&[rows, _]| rows > 1) {
         let column = |operand: &Shape, col: usize| {
             let start = if operand[1] == 1 { 0 } else { col * operand[0] };
             start..start + operand[0]

@@ -127,8 +127,8 @@ impl Monitor for Worker {
         }
     }
 
-    fn looped(&self, interp: &mut Interp, pass: f64) -> f64 {
-        let next = self.recorder.borrow_mut().looped(interp, pass as usize);
+    fn looped(&self, interp: &mut Interp, pass: f64, is_last: bool) -> f64 {
+        let next = self.recorder.borrow_mut().looped(interp, pass as usize, is_last);
         // A slow loop must still come by, for the variables to be shown.
         next.map_or(pass + 1.0 + pass / 16.0, |next| next as f64).floor()
     }

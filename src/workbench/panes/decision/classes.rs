@@ -50,6 +50,27 @@ impl Classes {
         nearest.filter(|&(_, distance)| !is_exact || distance == 0.0).map(|(class, _)| class)
     }
 
+    /// The two inputs whose variance is most explained by the class, in their order.
+    pub fn most_telling(&self, Samples { inputs, targets, .. }: &Samples) -> Option<[usize; 2]> {
+        let classes: Vec<usize> =
+            targets.column_iter().map(|target| self.class_of(target.as_slice()).unwrap_or(0)).collect();
+        let share = |row: usize| {
+            let (values, mut sums) = (inputs.row(row), [(0.0, 0.0); MOST_CLASSES]);
+            let mean = values.mean();
+            values
+                .iter()
+                .zip(&classes)
+                .for_each(|(x, &class)| sums[class] = (sums[class].0 + x - mean, sums[class].1 + 1.0));
+            let between: f64 =
+                sums.iter().filter(|(_, count)| *count > 0.0).map(|(sum, count)| sum * sum / count).sum();
+            (between / values.variance()).max(0.0)
+        };
+        let mut ranked: Vec<(f64, usize)> = (0..inputs.nrows()).map(|row| (share(row), row)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let [(_, first), (_, second), ..] = ranked[..] else { return None };
+        Some([first.min(second), first.max(second)])
+    }
+
     pub fn patterns(&self) -> &[Vec<f64>] {
         if let Self::Targets { patterns, .. } = self { patterns } else { &[] }
     }

@@ -15,26 +15,12 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 /// What the user has chosen to see.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slice {
-    /// The inputs along x and y.
-    pub inputs: [usize; 2],
+    /// The inputs along x and y. By default, the two that tell the classes apart best.
+    pub inputs: Option<[usize; 2]>,
     /// Shows the first layer's neurons where they are hidden by default, and the other way round.
     pub flips_neurons: bool,
-}
-
-impl Default for Slice {
-    fn default() -> Self {
-        Self { inputs: [0, 1], flips_neurons: false }
-    }
-}
-
-impl Slice {
-    pub fn pick_next(&mut self, axis: usize, count: usize) {
-        let (current, other) = (self.inputs[axis], self.inputs[1 - axis]);
-        self.inputs[axis] =
-            (1..count).map(|by| (current + by) % count).find(|&input| input != other).unwrap_or(current);
-    }
 }
 
 pub fn draw(app: &App, area: Rect, frame: &mut Frame) -> String {

@@ -71,11 +71,7 @@ impl Picture {
         let mut picture = Self {
             axes: None,
             wrong: None,
-            inputs: if slice.inputs.iter().all(|&input| input < rows) {
-                slice.inputs
-            } else {
-                [0, rows.min(2).saturating_sub(1)]
-            },
+            inputs: [0, rows.min(2).saturating_sub(1)],
             classes: Classes::of(&network, samples.as_deref()),
             limits: (0..rows).map(|row| padded(values(row).into_iter(), margin)).collect(),
             centre: (0..rows).map(mean).collect(),
@@ -84,6 +80,9 @@ impl Picture {
             slice,
             size,
         };
+        let chosen = slice.inputs.filter(|inputs| inputs.iter().all(|&input| input < rows));
+        let telling = || picture.classes.as_ref()?.most_telling(picture.samples.as_ref().filter(|_| rows > 2)?);
+        picture.inputs = chosen.or_else(telling).unwrap_or(picture.inputs);
         let is_static = picture.network.input_delays() + picture.network.layer_delays() == 0;
         if rows > 0 && picture.network.output_rows() > 0 && is_static {
             picture.axes = if rows == 1 { picture.curve() } else { picture.plane() };
@@ -96,6 +95,14 @@ impl Picture {
         Arc::ptr_eq(&self.network, network)
             && address(&self.samples) == address(samples)
             && (self.slice, self.size) == (slice, size)
+    }
+
+    /// The inputs of the slice after one of them has moved on to the next.
+    pub fn next_inputs(&self, axis: usize) -> [usize; 2] {
+        let (mut inputs, count) = (self.inputs, self.centre.len());
+        let next = (1..count).map(|by| (inputs[axis] + by) % count).find(|&input| input != inputs[1 - axis]);
+        inputs[axis] = next.unwrap_or(inputs[axis]);
+        inputs
     }
 
     pub fn glyph_of(&self, class: usize) -> Option<char> {
