@@ -29,16 +29,16 @@ pub trait Host {
     /// `clc`.
     fn clear_screen(&mut self) {}
 
-    /// The script wants its figures shown now.
-    fn draw(&mut self, _figures: &mut Figures) -> Result<()> {
+    /// The script wants its figures shown. Unless `is_final`, more frames may follow at once.
+    fn draw(&mut self, _figures: &mut Figures, _is_final: bool) -> Result<()> {
         Ok(())
     }
 }
 
 /// Watches a run from inside, with access to its variables.
 pub trait Monitor {
-    /// Called every few hundred passes of any loops, or oftener.
-    fn poll(&self, interp: &mut Interp);
+    /// Called at every epoch, every few hundred passes of any loops, and with `is_waiting` before a wait for the user.
+    fn poll(&self, interp: &mut Interp, is_waiting: bool);
 
     /// Called after the first and the last pass of a frame's outermost loop. Returns the pass after which to call again.
     fn looped(&self, interp: &mut Interp, pass: f64, is_last: bool) -> f64;

@@ -227,7 +227,7 @@ impl Interp {
             if state.is_watched && !state.runs_on() {
                 state.report_after(monitor.looped(self, state.passes, state.is_done()));
             }
-            monitor.poll(self);
+            monitor.poll(self, false);
         }
         let next = (!state.is_done()).then(|| state.advance());
         self.frame_mut().counters[counter as usize] = state;

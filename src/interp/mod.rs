@@ -31,6 +31,7 @@ pub use warnings::Warnings;
 use crate::diag::{Error, Result};
 use crate::display::Format;
 use crate::figure::Figures;
+use crate::nn::{Flow, Progress};
 use crate::numeric::Random;
 use frame::{Frame, Shared};
 use lookup::Functions;
@@ -115,7 +116,21 @@ impl Interp {
 
     /// Hands the figures that have changed to the host, as `drawnow` does.
     pub fn draw_figures(&mut self) -> Result<()> {
-        self.host.draw(&mut self.figures)
+        self.host.draw(&mut self.figures, false)
+    }
+
+    /// Brings all that the user sees up to date, before waiting for them or ending.
+    pub fn show_everything(&mut self) -> Result<()> {
+        self.monitor().inspect(|monitor| monitor.poll(self, true));
+        self.host.draw(&mut self.figures, true)
+    }
+
+    /// The one way by which training, adapting and growing reach the user.
+    pub fn observe(&mut self, progress: &Progress) -> Result<Flow> {
+        self.check_interrupt()?;
+        let flow = self.host.training(progress);
+        self.monitor().inspect(|monitor| monitor.poll(self, false));
+        Ok(flow)
     }
 
     pub fn set_monitor(&mut self, monitor: Rc<dyn Monitor>) {

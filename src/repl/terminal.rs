@@ -13,6 +13,10 @@ use std::io::{BufRead, IsTerminal, Write, stderr, stdin, stdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use std::time::{Duration, Instant};
+
+const ANIMATION_GAP: Duration = Duration::from_millis(500);
+
 /// What the command line chose.
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -26,6 +30,7 @@ pub struct Terminal {
     settings: Settings,
     is_screen: bool,
     bar: Option<TrainingBar>,
+    drawn: Option<Instant>,
     interrupt: Arc<AtomicBool>,
 }
 
@@ -35,11 +40,11 @@ impl Terminal {
         let interrupt = Arc::new(AtomicBool::new(false));
         let (is_screen, bar) =
             (stdout().is_terminal(), stderr().is_terminal().then(|| TrainingBar::new(settings.look)));
-        let mut interp = engine::start(Self { settings, is_screen, bar, interrupt: interrupt.clone() });
+        let mut interp = engine::start(Self { settings, is_screen, bar, drawn: None, interrupt: interrupt.clone() });
         interp.interrupt = interrupt.clone();
-        // A second Ctrl-C ends a computation that does not look at the flag.
+        // A second Ctrl-C ends a computation that does not look at the flag; but not at the prompt, whose variables would be lost.
         let _ = ctrlc::set_handler(move || {
-            if interrupt.swap(true, Ordering::Relaxed) {
+            if interrupt.swap(true, Ordering::Relaxed) && !settings.is_prompt {
                 std::process::exit(130);
             }
         });
@@ -48,7 +53,7 @@ impl Terminal {
 
     /// Shows the figures and the error that a run has left, and gives the exit status.
     pub fn finish(interp: &mut Interp, outcome: Result<()>) -> u8 {
-        let shown = interp.draw_figures().and_then(|()| output::flush());
+        let shown = interp.show_everything().and_then(|()| output::flush());
         match outcome.and(shown) {
             Ok(()) => 0,
             Err(error) if let Kind::Exit(status) = error.kind => status,
@@ -143,10 +148,12 @@ impl Host for Terminal {
         }
     }
 
-    fn draw(&mut self, figures: &mut Figures) -> Result<()> {
-        if !self.is_screen {
+    fn draw(&mut self, figures: &mut Figures, is_final: bool) -> Result<()> {
+        // Each drawing scrolls the screen, so an animation shows only a frame now and then.
+        if !self.is_screen || (!is_final && self.drawn.is_some_and(|drawn| drawn.elapsed() < ANIMATION_GAP)) {
             return Ok(());
         }
+        self.drawn = Some(Instant::now());
         let (width, height) = terminal::size().ok().filter(|&(width, _)| width > 0).unwrap_or((80, 24));
         for figure in figures.take_changed().iter().filter(|figure| !figure.is_blank()) {
             let text =

@@ -18,7 +18,7 @@ builtins! {
     /// >> try, n = input('How many? '); catch, disp('no answer'), end
     /// How many? no answer
     "x = input(prompt)" | "text = input(prompt, 's')" => |call| {
-        call.interp.draw_figures()?;
+        call.interp.show_everything()?;
         let prompt = unescape(&call.text(0)?);
         let line = call.interp.host.ask(&prompt)?.ok_or_else(|| error!("`input` needs a typed line, but standard input is closed"))?;
         match call.len() {
@@ -179,7 +179,11 @@ fn pause(call: &mut Call) -> Result<Value> {
         Some(spelt_out) => spelt_out,
         None => call.given(0).map(|_| call.scalar(0)).transpose()?,
     };
-    call.interp.draw_figures()?;
+    if seconds.is_some() {
+        call.interp.draw_figures()?
+    } else {
+        call.interp.show_everything()?
+    }
     if !call.interp.state::<PausesOff>().0 {
         call.interp.host.pause(seconds)?;
     }

@@ -1,7 +1,6 @@
 //! Making radial basis networks.
 
 use super::convert::{counts_value, several};
-use super::running::observe;
 use super::signals::Signals;
 use crate::builtins;
 use crate::diag::Result;
@@ -60,7 +59,7 @@ fn newrb(call: &mut Call) -> Result<Value> {
                     general(progress.record.perf[neurons], 6)
                 ))?;
             }
-            observe(call.interp, progress)
+            call.interp.observe(progress)
         })?;
     let record: Struct =
         [("epoch", counts_value(0..=record.epoch())), ("perf", Value::row(record.perf))].into_iter().collect();

@@ -5,10 +5,9 @@ use super::object::NetworkObject;
 use super::record::{LastTraining, print_progress, record_value};
 use super::signals::{Signals, cell_value, to_error_weights, to_states};
 use crate::diag::Result;
-use crate::interp::{Call, Interp};
+use crate::interp::Call;
 use crate::nn::{
-    Data, Flow, Layer, Loss, Named, Network, Port, Progress, SearchFn, Series, Simulation, TrainFn, Training, Tunable,
-    advice,
+    Data, Layer, Loss, Named, Network, Port, SearchFn, Series, Simulation, TrainFn, Training, Tunable, advice,
 };
 use crate::value::Value;
 use crate::{bail, builtins};
@@ -143,11 +142,6 @@ pub fn output_sizes(network: &Network) -> Vec<usize> {
 
 pub fn layer_sizes(network: &Network) -> Vec<usize> {
     network.layers.iter().map(Layer::size).collect()
-}
-
-/// The one way by which training, adapting and growing reach the user.
-pub fn observe(interp: &mut Interp, progress: &Progress) -> Result<Flow> {
-    interp.check_interrupt().map(|()| interp.host.training(progress))
 }
 
 /// Drops the options that only choose the hardware or how MATLAB saves memory.
@@ -308,7 +302,7 @@ fn train(call: &mut Call, function: Option<TrainFn>) -> Result<Value> {
         random: &mut random,
         observer: &mut |progress| {
             shown.as_ref().map(|params| print_progress(call.interp, progress.record, params)).transpose()?;
-            observe(call.interp, progress)
+            call.interp.observe(progress)
         },
     };
     let (record, split) = network.train(&data, training)?;
@@ -339,7 +333,7 @@ fn adapt(call: &mut Call) -> Result<Value> {
     let network = &mut object.network;
     let given = Given::for_learning(call, network, true)?;
     let data = given.data(call, network)?;
-    let (run, record) = network.adapt(&data, &mut |progress| observe(call.interp, progress))?;
+    let (run, record) = network.adapt(&data, &mut |progress| call.interp.observe(progress))?;
     for note in advice::review(network, &data, &record, None) {
         call.interp.advise(note.topic, &note.text);
     }

@@ -1,7 +1,6 @@
 //! The functions from before the network object, in which weights travel as arguments. Errors are sums of squares.
 
 use super::convert::{as_series, matrix_value, series_value, several, to_count, to_matrix, to_named};
-use super::running::observe;
 use super::single_layer::neuron_count;
 use crate::diag::Result;
 use crate::interp::Call;
@@ -111,7 +110,7 @@ builtins! {
         }
         let [_, most, goal, spread] = settings(call, 2, [25.0, f64::INFINITY, 0.02, 1.0])?;
         let growth = Growth { goal: goal / terms, spread, most_neurons: most as usize };
-        let (network, record) = design::grow_radial(&data, &growth, &mut |progress| observe(call.interp, progress))?;
+        let (network, record) = design::grow_radial(&data, &growth, &mut |progress| call.interp.observe(progress))?;
         let sums = Value::row(record.perf.iter().map(|mean| mean * terms).collect());
         several(weight_values(&network).chain([record.epoch().into(), sums]))
     };
@@ -199,7 +198,7 @@ fn train(call: &mut Call, mut network: Network, first: usize, report: fn(Record)
         held_out: [None, None],
         keep_last: true,
         random,
-        observer: &mut |progress| observe(call.interp, progress),
+        observer: &mut |progress| call.interp.observe(progress),
     };
     let (record, _) = network.train(&data, training)?;
     several(weight_values(&network).chain([record.epoch().into(), report(record)]))
@@ -269,7 +268,7 @@ fn adaptwh(call: &mut Call) -> Result<Value> {
     let [inputs, targets] =
         [&inputs, &targets].map(|data| Series { samples: 1, steps: data.cols(), ..as_series(data) });
     let (run, _) =
-        network.adapt(&Data::new(inputs, Some(targets.borrowed())), &mut |progress| observe(call.interp, progress))?;
+        network.adapt(&Data::new(inputs, Some(targets.borrowed())), &mut |progress| call.interp.observe(progress))?;
     let errors = series_value(targets.minus(&run.outputs));
     several([series_value(run.outputs), errors].into_iter().chain(weight_values(&network)))
 }

@@ -55,7 +55,7 @@ impl Host for Screen {
         locked(&self.0.link.scrollback).clear();
     }
 
-    fn draw(&mut self, figures: &mut Figures) -> Result<()> {
+    fn draw(&mut self, figures: &mut Figures, _is_final: bool) -> Result<()> {
         self.0.publish_figures(figures);
         Ok(())
     }
@@ -63,9 +63,7 @@ impl Host for Screen {
     fn training(&mut self, progress: &Progress) -> Flow {
         let is_wanted = taken(&self.0.link.is_wanted);
         self.0.recorder.borrow_mut().training(progress, is_wanted);
-        if is_wanted {
-            self.0.publish_recording();
-        }
+        self.0.is_stale.set(is_wanted);
         if taken(&self.0.link.halt) { Flow::Stop } else { Flow::Continue }
     }
 }

@@ -27,6 +27,8 @@ struct Worker {
     requests: Receiver<Request>,
     settings: Settings,
     received: Cell<usize>,
+    /// The recording has been brought up to date for a snapshot, which the monitor is to make next.
+    is_stale: Cell<bool>,
     /// A request that ended a paused run, and is to be served next.
     postponed: Cell<Option<Request>>,
     recorder: RefCell<Recorder>,
@@ -36,8 +38,9 @@ struct Worker {
 
 /// Serves requests until the screen goes away or a script exits.
 pub fn serve(link: Arc<Link>, requests: Receiver<Request>, settings: Settings) {
-    let (received, postponed, recorder, changes, stepping) = Default::default();
-    let worker = Rc::new(Worker { link, requests, settings, received, postponed, recorder, changes, stepping });
+    let (received, is_stale, postponed, recorder, changes, stepping) = Default::default();
+    let worker =
+        Rc::new(Worker { link, requests, settings, received, is_stale, postponed, recorder, changes, stepping });
     let mut interp = engine::start(Screen(worker.clone()));
     interp.interrupt = worker.link.interrupt.clone();
     interp.set_monitor(worker.clone());
@@ -113,15 +116,11 @@ impl Worker {
         let inspection = focus.and_then(|focus| inspect(interp, &focus)).map(Arc::new);
         let subject = self.recorder.borrow_mut().subject(interp);
         self.publish_figures(&mut interp.figures);
-        self.publish_recording();
+        let recording = Arc::new(self.recorder.borrow().recording().clone());
+        self.link.update(|snapshot| snapshot.recording = recording);
         self.link.update(|snapshot| {
             (snapshot.variables, snapshot.inspection, snapshot.subject) = (variables, inspection, subject)
         });
-    }
-
-    fn publish_recording(&self) {
-        let recording = Arc::new(self.recorder.borrow().recording().clone());
-        self.link.update(|snapshot| snapshot.recording = recording);
     }
 
     fn publish_figures(&self, figures: &mut Figures) {

@@ -121,8 +121,8 @@ fn until(stride: Stride, depth: usize, Place { source, span }: &Place) -> Until 
 }
 
 impl Monitor for Worker {
-    fn poll(&self, interp: &mut Interp) {
-        if taken(&self.link.is_wanted) {
+    fn poll(&self, interp: &mut Interp, is_waiting: bool) {
+        if is_waiting || self.is_stale.take() || taken(&self.link.is_wanted) {
             self.publish(interp);
         }
     }
