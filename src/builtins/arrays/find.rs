@@ -147,7 +147,9 @@ fn find(call: &mut Call) -> Result<Value> {
 
 fn accumulate(call: &mut Call) -> Result<Value> {
     let (subscripts, values) = (call.matrix(0)?, call.real(1)?);
-    if subscripts.iter().any(|&subscript| position(subscript).is_none()) {
+    if subscripts.iter().any(|&subscript| position(subscript).is_none())
+        || (subscripts.cols() == 0 && subscripts.rows() > 0)
+    {
         return Err(call.expected(0, "positive whole subscripts"));
     }
     if values.len() != 1 && values.len() != subscripts.rows() {

@@ -123,6 +123,7 @@ fn measure(call: &mut Call) -> Result<Value> {
         if let (Ok(targets), Ok(outputs)) = (call.real(first), call.real(first + 1))
             && (targets.rows() == 1) != (outputs.rows() == 1)
             && targets.cols() == outputs.cols()
+            && targets.rows().min(outputs.rows()) == 1
         {
             // MATLAB spreads a single row over the rows of the other argument.
             let rows = targets.rows().max(outputs.rows());

@@ -45,6 +45,12 @@ fn operand(value: &Value) -> Option<Matrix<'_>> {
     }
 }
 
+/// Whether a value is a small buffer that nothing else holds.
+#[inline(always)]
+pub fn is_spare(value: &Value) -> bool {
+    matches!(value, Value::Real(array) if Rc::strong_count(array) == 1 && array.len() <= SMALL)
+}
+
 /// The elements of a register that is about to hold a matrix of the given size.
 #[inline(always)]
 fn output(slot: &mut Value, dims: [usize; 2]) -> &mut [f64] {
@@ -54,7 +60,7 @@ fn output(slot: &mut Value, dims: [usize; 2]) -> &mut [f64] {
     }
     if dims == SCALAR {
         set_number(slot, 0.0);
-    } else if !matches!(slot, Value::Real(array) if Rc::strong_count(array) == 1 && array.len() <= SMALL) {
+    } else if !is_spare(slot) {
         renew(slot);
     }
     match slot {

@@ -1,5 +1,6 @@
 //! Fast paths through fields, cells and scalar subscripts, as in `s.w{k}(i,j)`.
 
+use super::arrays::is_spare;
 use super::{number, set_number};
 use crate::interp::Kernel;
 use crate::interp::code::{Code, Path, Reg, Step};
@@ -62,6 +63,10 @@ fn store_within(mut target: &mut Value, mut steps: &[Step], code: &Code, regs: &
             (target, []) => {
                 match &mut regs[src as usize] {
                     Value::Unset => return None,
+                    // The temporary gets the old buffer to fill next time.
+                    source @ Value::Real(_) if code.is_temporary(src) && is_spare(target) => {
+                        std::mem::swap(target, source)
+                    }
                     source if code.is_temporary(src) => *target = std::mem::take(source),
                     source => *target = source.clone(),
                 }

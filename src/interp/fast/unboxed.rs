@@ -249,6 +249,10 @@ impl Base<'_> {
         self.changing.get(at).map(Cell::get).or_else(|| self.fixed.get(at).copied())
     }
 
+    fn call_pair(&self, x: f64, y: f64) -> Option<f64> {
+        if let Kernel::Pair(function) = self.kernel { Some(function(x, y)) } else { None }
+    }
+
     fn call(&self, x: f64) -> Option<f64> {
         let (Kernel::Map(apply) | Kernel::PartialMap(apply)) = self.kernel else { return None };
         let mut result = [x];
@@ -359,60 +363,75 @@ impl Plan {
             ($attempt:expr) => {
                 match $attempt {
                     Some(outcome) => outcome,
-                    None => break,
+                    None => return (at, fuel),
                 }
             };
         }
-        macro_rules! jump_if {
-            ($condition:expr, $to:expr) => {
-                if $condition {
-                    at = $to.into();
-                    continue;
+        macro_rules! each {
+            ($step:pat => $work:expr) => {
+                while let Some(&$step) = steps.get(at) {
+                    $work;
+                    at += 1;
                 }
             };
         }
         let truth = |number: f64| (!number.is_nan()).then_some(number != 0.0);
-        while let Some(step) = steps.get(at) {
-            match *step {
+        loop {
+            // The commonest steps are tried in the order in which they tend to come: read, multiply, add, store, repeat.
+            // Processors predict such tests better than one jump through a table.
+            each!(Step::Read2 { dst, base, i, j } => {
+                let base = &bases[usize::from(base)];
+                n!(dst) = or_leave!(base.get(base.offset(position!(i), position!(j))).or_else(|| base.call_pair(n!(i), n!(j))));
+            });
+            each!(Step::Read1 { dst, base, i } => {
+                let base = &bases[usize::from(base)];
+                n!(dst) = or_leave!(base.get(position!(i)).or_else(|| base.call(n!(i))));
+            });
+            each!(Step::Multiply(dst, a, b) => n!(dst) = n!(a) * n!(b));
+            each!(Step::Add(dst, a, b) => n!(dst) = n!(a) + n!(b));
+            each!(Step::Store2 { src, base, i, j } => {
+                let base = &bases[usize::from(base)];
+                or_leave!(base.changing.get(base.offset(position!(i), position!(j)))).set(n!(src));
+            });
+            let step = *or_leave!(steps.get(at));
+            if let Step::Next { counter, variable, body } = step {
+                let counter = &mut counters[usize::from(counter)];
+                at = if counter.runs_on() && fuel > 0 {
+                    fuel -= 1;
+                    n!(variable) = counter.advance();
+                    note_position!(variable);
+                    body.into()
+                } else {
+                    or_leave!(counter.ends_quietly().then_some(at + 1))
+                };
+                continue;
+            }
+            if matches!(step, Step::Read2 { .. } | Step::Read1 { .. } | Step::Multiply(..) | Step::Add(..)) {
+                continue;
+            }
+            let mut jump = None;
+            match step {
                 Step::Copy(dst, a) => n!(dst) = n!(a),
                 Step::Negate(dst, a) => n!(dst) = -n!(a),
                 Step::Constant { dst, base } => {
-                    let Kernel::Constant(constant) = bases[usize::from(base)].kernel else { break };
+                    let Kernel::Constant(constant) = bases[usize::from(base)].kernel else { return (at, fuel) };
                     n!(dst) = constant;
                 }
-                Step::Add(dst, a, b) => n!(dst) = n!(a) + n!(b),
                 Step::Subtract(dst, a, b) => n!(dst) = n!(a) - n!(b),
-                Step::Multiply(dst, a, b) => n!(dst) = n!(a) * n!(b),
                 Step::Divide(dst, a, b) => n!(dst) = n!(a) / n!(b),
                 Step::Other(op, dst, a, b) => n!(dst) = or_leave!(other(op, n!(a), n!(b))),
-                Step::Read1 { dst, base, i } => {
-                    let base = &bases[usize::from(base)];
-                    n!(dst) = or_leave!(base.get(position!(i)).or_else(|| base.call(n!(i))));
-                }
-                Step::Read2 { dst, base, i, j } => {
-                    let base = &bases[usize::from(base)];
-                    n!(dst) = match (base.get(base.offset(position!(i), position!(j))), &base.kernel) {
-                        (Some(element), _) => element,
-                        (None, Kernel::Pair(function)) => function(n!(i), n!(j)),
-                        _ => break,
-                    };
-                }
                 Step::Store1 { src, base, i } => {
                     or_leave!(bases[usize::from(base)].changing.get(position!(i))).set(n!(src))
                 }
-                Step::Store2 { src, base, i, j } => {
-                    let base = &bases[usize::from(base)];
-                    or_leave!(base.changing.get(base.offset(position!(i), position!(j)))).set(n!(src));
-                }
-                Step::Jump(to) => jump_if!(true, to),
-                Step::JumpUnless(test, to) => jump_if!(!or_leave!(truth(n!(test))), to),
+                Step::Jump(to) => jump = Some(to),
+                Step::JumpUnless(test, to) => jump = (!or_leave!(truth(n!(test)))).then_some(to),
                 Step::JumpUnlessCompare(op, a, b, to) => {
-                    jump_if!(!with_comparison!(op, f64, |compare| compare(&n!(a), &n!(b)), break), to)
+                    jump = (!with_comparison!(op, f64, |compare| compare(&n!(a), &n!(b)), return (at, fuel)))
+                        .then_some(to);
                 }
                 Step::Shortcut { dst, src, when, to } => {
-                    let is_decided = or_leave!(truth(n!(src))) == when;
+                    jump = (or_leave!(truth(n!(src))) == when).then_some(to);
                     n!(dst) = when.into();
-                    jump_if!(is_decided, to);
                 }
                 Step::Truth(dst, src) => n!(dst) = or_leave!(truth(n!(src))).into(),
                 Step::For { counter, variable, range: [start, step, stop] } => {
@@ -422,21 +441,10 @@ impl Plan {
                     note_position!(variable);
                 }
                 Step::While(counter) => counters[usize::from(counter)] = Counter::endless(false),
-                Step::Next { counter, variable, body } => {
-                    let counter = &mut counters[usize::from(counter)];
-                    if counter.runs_on() && fuel > 0 {
-                        fuel -= 1;
-                        n!(variable) = counter.advance();
-                        note_position!(variable);
-                        jump_if!(true, body);
-                    }
-                    or_leave!(counter.ends_quietly().then_some(()));
-                }
-                Step::Leave => break,
+                _ => return (at, fuel),
             }
-            at += 1;
+            at = jump.map_or(at + 1, usize::from);
         }
-        (at, fuel)
     }
 }
 
