@@ -237,7 +237,9 @@ impl Interp {
     fn before_statement(&mut self) -> Result<()> {
         let place = self.place();
         if self.echoing {
-            self.print(&format!("{}\n", place.text().trim_end()))?;
+            let is_quiet =
+                place.source.text[place.span.end as usize..].trim_start_matches([' ', '\t']).starts_with(';');
+            self.print(&format!("{}{}\n", place.text().trim_end(), if is_quiet { ";" } else { "" }))?;
         }
         self.monitor().filter(|_| self.stepped).map_or(Ok(()), |monitor| monitor.statement(self, place))
     }

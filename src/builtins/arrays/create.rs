@@ -100,7 +100,14 @@ builtins! {
     ///
     /// >> disp(linspace(0, 10, 3))
     /// 0 5 10
-    "x = linspace(a, b)" | "x = linspace(a, b, n)" => |call| Ok(spaced(call.scalar(0)?, call.scalar(1)?, call.scalar_or(2, 100.0)?)?.into());
+    "x = linspace(a, b)" | "x = linspace(a, b, n)" => |call| {
+        let count = call.scalar_or(2, 100.0)?;
+        if call.args.iter().any(|end| matches!(end, Value::Complex(_))) && call.args[0].len() == 1 && call.args[1].len() == 1 {
+            let (a, b) = (call.args[0].complex()?[0], call.args[1].complex()?[0]);
+            return Ok(spaced(0.0, 1.0, count)?.map(|share| a + (b - a) * share).into());
+        }
+        Ok(spaced(call.scalar(0)?, call.scalar(1)?, count)?.into())
+    };
 
     /// A row of n points from 10^a to 10^b, evenly spaced on a log scale; by default 50.
     ///

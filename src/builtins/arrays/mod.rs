@@ -1,5 +1,6 @@
 //! Making arrays of every class, rearranging them, and asking about them.
 
+mod bits;
 mod cells;
 mod create;
 mod find;
@@ -10,13 +11,17 @@ mod rearrange;
 mod sets;
 mod sort;
 mod special;
+mod streams;
 mod structs;
 
+pub use rearrange::permuted;
 pub use sort::sorted_order;
+pub use streams::reset_stream;
 
 use crate::interp::Builtin;
 
 pub const FILES: &[&[Builtin]] = &[
+    bits::BUILTINS,
     cells::BUILTINS,
     create::BUILTINS,
     find::BUILTINS,
@@ -27,5 +32,6 @@ pub const FILES: &[&[Builtin]] = &[
     sets::BUILTINS,
     sort::BUILTINS,
     special::BUILTINS,
+    streams::BUILTINS,
     structs::BUILTINS,
 ];

@@ -1,6 +1,7 @@
 //! Random numbers, and seeding them.
 
 use super::create::take_class;
+use super::streams::drawing;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::{self, Random};
@@ -12,19 +13,19 @@ builtins! {
     ///
     /// >> disp(rand(1, 3))
     /// 0.8147 0.9058 0.1270
-    "A = rand" | "A = rand(m, n, ...)" | "rand('state', seed)" => |call| draw(call, Random::uniform);
+    "A = rand" | "A = rand(m, n, ...)" | "rand('state', seed)" => |call| drawing(call, |call| draw(call, Random::uniform));
 
     /// Normal random numbers with mean 0 and deviation 1. They repeat with the seed, but are not MATLAB's own.
     ///
     /// >> disp(abs(std(randn(1, 10000)) - 1) < 0.05)
     /// 1
-    "A = randn" | "A = randn(m, n, ...)" | "randn('state', seed)" => |call| draw(call, Random::normal);
+    "A = randn" | "A = randn(m, n, ...)" | "randn('state', seed)" => |call| drawing(call, |call| draw(call, Random::normal));
 
     /// Random whole numbers from 1 to n, or from low to high.
     ///
     /// >> disp(randi(10, 1, 5))
     /// 9 10 2 10 7
-    "A = randi(n, ...)" | "A = randi([low high], m, n, ...)" => |call| {
+    "A = randi(n, ...)" | "A = randi([low high], m, n, ...)" => |call| drawing(call, |call| {
         let (low, high) = match *call.real(0)?.data() {
             [high] => (1.0, high),
             [low, high] => (low, high),
@@ -36,13 +37,13 @@ builtins! {
         let (class, shape, random) = (take_class(call)?, call.size(1)?, &mut call.interp.random);
         let numbers = (0..shape.count()).map(|_| low + (random.uniform() * (high - low + 1.0)).floor());
         Ok(Value::of_class(class, Array::collect(shape.clone(), numbers)?))
-    };
+    });
 
     /// The numbers 1 to n in random order, or k of them.
     ///
     /// >> disp(randperm(6))
     /// 6 3 5 1 2 4
-    "p = randperm(n)" | "p = randperm(n, k)" => |call| {
+    "p = randperm(n)" | "p = randperm(n, k)" | "p = randperm(stream, n, k)" => |call| drawing(call, |call| {
         let count = call.count(0)?;
         let wanted = if call.len() > 1 { call.count(1)? } else { count };
         if wanted > count {
@@ -50,7 +51,7 @@ builtins! {
         }
         numeric::reserve::<[f64; 3]>(count)?;
         Ok(Value::row(call.interp.random.permutation(count).into_iter().take(wanted).map(|at| at as f64 + 1.0).collect()))
-    };
+    });
 
     /// Seeds the random numbers with a number, 'default' or 'shuffle'; or saves and restores their state.
     ///
@@ -62,25 +63,34 @@ builtins! {
             let (seed, is_v4) = (call.scalar(0)?, call.text(1)? == "v4");
             if is_v4 { call.interp.random.seed_version4(seed) } else { call.interp.random.seed_version5(seed) }
         } else if !call.is_empty() {
-            call.interp.random = seeded(call)?;
+            call.interp.random = call.convert(0, seeded)?;
         }
         Ok(if call.is_empty() || call.outputs > 0 { before } else { Value::Unset })
     };
+
+    /// The older way to draw whole numbers: from 0 to range - 1, from low to high, or else 0 and 1.
+    ///
+    /// >> disp(randint(1, 3, [1 10]))
+    /// 9 10 2
+    "A = randint" | "A = randint(m, n, range)" => |call| {
+        let range = match call.given(2) {
+            Some(both) if both.len() == 2 => both.clone(),
+            _ => Value::row(vec![0.0, call.scalar_or(2, 2.0)? - 1.0]),
+        };
+        let arguments = [range].into_iter().chain(call.args.iter().take(2).cloned()).collect();
+        call.interp.call_builtin("randi", arguments, 1)
+    };
 }
 
-fn seeded(call: &Call) -> Result<Random> {
-    if let Some(State(random)) = call.args[0].as_object() {
+pub(super) fn seeded(seed: &Value) -> Result<Random> {
+    if let Some(State(random)) = seed.as_object() {
         return Ok(random.clone());
     }
-    if call.text_at(0).is_some() {
-        let clock = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32;
-        return Ok(Random::new(if call.choice(0, &["default", "shuffle"])? == "default" { 0 } else { clock }));
-    }
-    let seed = call.scalar(0)?;
-    if (0.0..4294967296.0).contains(&seed) {
-        Ok(Random::new(seed as u32))
-    } else {
-        Err(call.expected(0, "a seed from 0 to 2^32 - 1"))
+    match (seed.text().map(|word| word.to_lowercase()).as_deref(), seed.scalar()) {
+        (Some("default"), _) => Ok(Random::new(0)),
+        (Some("shuffle"), _) => Ok(Random::new(std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32)),
+        (None, Ok(seed @ 0.0..4294967296.0)) => Ok(Random::new(seed as u32)),
+        _ => Err(seed.mismatch("a seed from 0 to 2^32 - 1, 'default' or 'shuffle'")),
     }
 }
 

@@ -211,7 +211,7 @@ fn flipped(value: &Value, axis: usize) -> Result<Value> {
     along(value, axis, (0..value.shape().extent(axis)).rev().collect())
 }
 
-pub(super) fn permuted(value: &Value, order: &[usize]) -> Result<Value> {
+pub fn permuted(value: &Value, order: &[usize]) -> Result<Value> {
     let old = value.shape();
     let mut positions = numeric::reserve(old.count())?;
     positions.extend((old.count() > 0).then_some(0));

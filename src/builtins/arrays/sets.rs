@@ -113,9 +113,13 @@ impl Pool {
         for (number, group) in groups.iter().enumerate() {
             group.iter().for_each(|&at| group_of[at] = number);
         }
-        let is_flat = |array: &Value| array.shape().is_row() || array.shape() == Shape::EMPTY;
-        let as_row =
-            !by_rows && if call.name == "setdiff" { given[0].shape().is_row() } else { given.iter().all(is_flat) };
+
+        let as_row = !by_rows
+            && if call.name == "setdiff" {
+                given[0].shape().is_row()
+            } else {
+                given.iter().all(|array| array.shape().is_row())
+            };
         let all_null =
             given.iter().all(|array| array.shape() == Shape::EMPTY) || (call.name == "setdiff" && given[0].is_null());
         Ok(Self { from_a: lists[0].rows().min(count), members, groups, group_of, by_rows, is_stable, as_row, all_null })

@@ -124,6 +124,26 @@ builtins! {
     /// >> disp(humps(0.3))
     /// 96.5000
     "y = humps(x)" => |call| Ok(call.real(0)?.map(|x| 1.0 / ((x - 0.3).powi(2) + 0.01) + 1.0 / ((x - 0.9).powi(2) + 0.04) - 6.0).into());
+
+    /// The companion matrix of a polynomial, whose eigenvalues are its roots.
+    ///
+    /// >> disp(compan([1 -3 2]))
+    /// 3 -2
+    /// 1 0
+    "A = compan(p)" => |call| {
+        let p = call.real(0)?;
+        square(p.len().saturating_sub(1), |_, row, col| if row == 0 { -p[col + 1] / p[0] } else { f64::from(row == col + 1) })
+    };
+
+    /// A matrix of 1 and -1 with orthogonal columns. Its size is a power of 2.
+    ///
+    /// >> disp(hadamard(2))
+    /// 1 1
+    /// 1 -1
+    "H = hadamard(n)" => |call| match call.count(0)? {
+        side if side.is_power_of_two() => square(side, |_, row, col| (-1f64).powi((row & col).count_ones() as i32)),
+        _ => Err(call.expected(0, "a power of 2")),
+    };
 }
 
 fn square(side: usize, element: impl Fn(usize, usize, usize) -> f64) -> Result<Value> {

@@ -54,6 +54,11 @@ builtins! {
 }
 
 fn each(call: &mut Call) -> Result<Value> {
+    // These two older forms take one more argument, which is the same for every cell.
+    if let (Some(name @ ("size" | "isclass")), "cellfun", 3) = (call.text_at(0).as_deref(), call.name, call.len()) {
+        call.args[0] = if name == "size" { name } else { "isa" }.into();
+        call.args[2] = Array::filled(call.args[1].shape(), call.take(2)?)?.into();
+    }
     const OPTIONS: &[&str] = &["UniformOutput", "ErrorHandler"];
     let is_option = |at: &usize| {
         call.text_at(*at).is_some_and(|word| {

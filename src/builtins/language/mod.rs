@@ -5,11 +5,21 @@ mod errors;
 mod functions;
 mod help;
 mod session;
+mod subscripts;
+mod validate;
 mod workspace;
 
 pub use help::reference;
 
 use crate::interp::Builtin;
 
-pub const FILES: &[&[Builtin]] =
-    &[apply::BUILTINS, errors::BUILTINS, functions::BUILTINS, help::BUILTINS, session::BUILTINS, workspace::BUILTINS];
+pub const FILES: &[&[Builtin]] = &[
+    apply::BUILTINS,
+    errors::BUILTINS,
+    functions::BUILTINS,
+    help::BUILTINS,
+    session::BUILTINS,
+    subscripts::BUILTINS,
+    validate::BUILTINS,
+    workspace::BUILTINS,
+];

@@ -38,7 +38,29 @@ builtins! {
     ///
     /// >> disp(integral(@(x) exp(-x.^2), -Inf, Inf)^2)
     /// 3.1416
-    "q = integral(f, a, b)" | "q = quad(f, a, b, ...)" | "q = quadl(f, a, b, ...)" | "q = quadgk(f, a, b)" => integral;
+    "q = integral(f, a, b, ...)" | "q = quad(f, a, b, ...)" | "q = quadl(f, a, b, ...)" | "q = quadgk(f, a, b)" => |call| {
+        if call.name == "integral" {
+            call.options(3, &["AbsTol", "RelTol"])?;
+        }
+        let (mut f, a, b) = (Function::of(call)?, call.scalar(1)?, call.scalar(2)?);
+        area(|x| f.at(call, x), a, b).map(Value::Num)
+    };
+
+    /// The integral of f(x, y) over x from a to b and y from c to d, where c and d may be functions of x.
+    ///
+    /// >> disp(integral2(@(x, y) x + y, 0, 1, 0, @(x) x))
+    /// 0.5000
+    "q = integral2(f, a, b, c, d)" | "q = quad2d(f, a, b, c, d)" | "q = dblquad(f, a, b, c, d)" => |call| {
+        let (f, a, b) = (Function::of(call)?.handle, call.scalar(1)?, call.scalar(2)?);
+        area(|x| {
+            call.interp.check_interrupt()?;
+            let [c, d] = [3, 4].map(|at| match call.args[at].clone() {
+                edge @ Value::Function(_) => call.interp.call(&edge, smallvec![x.into()], 1)?.scalar(),
+                _ => call.scalar(at),
+            });
+            area(|y| call.interp.call(&f, smallvec![x.into(), y.into()], 1)?.scalar(), c?, d?)
+        }, a, b).map(Value::Num)
+    };
 
     /// A zero of a function, near a point or within [a b] where it changes sign.
     ///
@@ -65,14 +87,19 @@ builtins! {
     /// 1 2
     "[x, value, converged] = fminsearch(f, x0)" | "[x, value, converged] = fminsearch(f, x0, options)" => simplex;
 
-    /// Options for `fminsearch`, as a struct.
+    /// Settings for the solvers: `optimset` and `optimoptions` for those that search, `odeset` for `ode45`.
+    /// 'Display' is accepted, and nothing is displayed.
     ///
-    /// >> options = optimset('MaxIter', 50); disp(options.MaxIter)
-    /// 50
-    "options = optimset(name, value, ...)" => |call| {
-        const NAMES: &[&str] = &["TolX", "TolFun", "MaxIter", "MaxFunEvals", "Display"];
-        let given = call.options(0, NAMES)?;
-        Ok(NAMES.iter().map(|&name| (name, given.get(name).cloned().unwrap_or_else(Value::empty))).collect::<Struct>().into())
+    /// >> options = optimset('TolX', 1e-8); disp(options.TolX < 1e-6)
+    /// 1
+    "options = optimset(name, value, ...)" | "options = optimoptions(solver, ...)" | "options = odeset(name, value, ...)" => |call| {
+        const SEARCH: &[&str] = &["TolX", "TolFun", "MaxIter", "MaxFunEvals", "Display"];
+        const NEWER: &[&str] = &["StepTolerance", "FunctionTolerance", "MaxIterations", "MaxFunctionEvaluations", "Display"];
+        let names = if call.name == "odeset" { &["RelTol", "AbsTol", "MaxStep", "InitialStep", "Refine"] } else { SEARCH };
+        let is_newer = call.name == "optimoptions";
+        let given = call.options(usize::from(is_newer), &[names, if is_newer { &NEWER[..4] } else { &[] }].concat())?;
+        let setting = |(&name, newer): (&&'static str, &&str)| (name, given.get(name).or(given.get(newer)).cloned().unwrap_or_else(Value::empty));
+        Ok(names.iter().zip(NEWER).map(setting).collect::<Struct>().into())
     };
 }
 
@@ -89,6 +116,9 @@ fn places(call: &Call, index: Option<usize>, count: usize) -> Result<Vec<f64>> {
 fn trapezoids(call: &mut Call) -> Result<Value> {
     let has_x = call.len() == 3 || (call.len() == 2 && (call.args[1].len() != 1 || call.args[0].len() == 1));
     let y = call.real(usize::from(has_x))?;
+    if call.name == "trapz" && call.len() == 1 && call.args[0].is_null() {
+        return Ok(0.0.into());
+    }
     let axis = call.axis(1 + usize::from(has_x))?.unwrap_or(y.shape().first_long_axis());
     let count = y.shape().extent(axis);
     let x = places(call, has_x.then_some(0), count)?;
@@ -100,13 +130,13 @@ fn trapezoids(call: &mut Call) -> Result<Value> {
 }
 
 /// The function in the first argument: a handle, a name or a formula.
-struct Function {
-    handle: Value,
+pub(super) struct Function {
+    pub handle: Value,
     calls: f64,
 }
 
 impl Function {
-    fn of(call: &mut Call) -> Result<Self> {
+    pub fn of(call: &mut Call) -> Result<Self> {
         let handle = match call.text_at(0) {
             Some(text) if !crate::syntax::is_name(&text) => {
                 call.interp.call_builtin("inline", smallvec![text.into()], 1)?
@@ -116,7 +146,7 @@ impl Function {
         Ok(Self { handle, calls: 0.0 })
     }
 
-    fn at(&mut self, call: &mut Call, x: impl Into<Value>) -> Result<f64> {
+    pub fn at(&mut self, call: &mut Call, x: impl Into<Value>) -> Result<f64> {
         self.calls += 1.0;
         call.interp.check_interrupt()?;
         call.interp.call(&self.handle, smallvec![x.into()], 1)?.scalar()
@@ -124,8 +154,7 @@ impl Function {
 }
 
 /// Adaptive Simpson's rule. The range is mapped to (-1, 1) so that the ends, where it may be singular, have no weight.
-fn integral(call: &mut Call) -> Result<Value> {
-    let (mut f, a, b) = (Function::of(call)?, call.scalar(1)?, call.scalar(2)?);
+fn area(mut f: impl FnMut(f64) -> Result<f64>, a: f64, b: f64) -> Result<f64> {
     let is_endless = a.is_infinite() || b.is_infinite();
     let [low, high] = [a, b].map(|end| if is_endless { end.atan() } else { end });
     let mut weighted = |u: f64| -> Result<f64> {
@@ -133,7 +162,7 @@ fn integral(call: &mut Call) -> Result<Value> {
         let (t, slope) =
             (low + half + half * u * (15.0 - 10.0 * u2 + 3.0 * u2 * u2) / 8.0, half * 15.0 / 8.0 * (1.0 - u2).powi(2));
         let (x, slope) = if is_endless { (t.tan(), slope / t.cos().powi(2)) } else { (t, slope) };
-        if t == low || t == high || slope == 0.0 { Ok(0.0) } else { Ok(f.at(call, x)? * slope) }
+        if t == low || t == high || slope == 0.0 { Ok(0.0) } else { Ok(f(x)? * slope) }
     };
     let samples: Vec<f64> = (0..=32).map(|at| weighted(f64::from(at) / 16.0 - 1.0)).collect::<Result<_>>()?;
     let tolerance = 1e-11 * (1e-3 + samples.iter().map(|y| y.abs()).sum::<f64>() / 16.0);
@@ -155,7 +184,7 @@ fn integral(call: &mut Call) -> Result<Value> {
             bail!("the integral does not settle; the function may be singular or swing too fast");
         }
     }
-    Ok(total.into())
+    Ok(total)
 }
 
 fn zero(call: &mut Call) -> Result<Value> {
@@ -191,9 +220,7 @@ fn zero(call: &mut Call) -> Result<Value> {
 fn simplex(call: &mut Call) -> Result<Value> {
     let (mut f, start) = (Function::of(call)?, call.real(1)?);
     let (size, shape): (usize, Shape) = (start.len(), start.shape().clone());
-    let options = call.given(2).map(|_| call.convert(2, Value::record).cloned()).transpose()?.unwrap_or_default();
-    let option =
-        |name, default: f64| options.get(name).filter(|value| !value.is_empty()).map_or(Ok(default), Value::scalar);
+    let option = |name, default: f64| setting(call, 2, name, default);
     let (most_steps, most_calls) =
         (option("MaxIter", 200.0 * size as f64)?, option("MaxFunEvals", 200.0 * size as f64)?);
     let (x_tolerance, f_tolerance) = (option("TolX", 1e-4)?, option("TolFun", 1e-4)?);
@@ -249,4 +276,10 @@ fn simplex(call: &mut Call) -> Result<Value> {
             }
         }
     }
+}
+
+/// A number from the struct of options that may be at an index.
+pub(super) fn setting(call: &Call, index: usize, name: &str, default: f64) -> Result<f64> {
+    let options = call.given(index).map(|_| call.convert(index, Value::record)).transpose()?;
+    options.and_then(|options| options.get(name)).filter(|value| !value.is_empty()).map_or(Ok(default), Value::scalar)
 }

@@ -64,12 +64,6 @@ elementary! {
     /// 2.3026
     "Y = log(X)" => PartialMap(each!(f64::ln)), Complex64::ln;
 
-    /// Logarithm to base 2.
-    ///
-    /// >> disp(log2(1024))
-    /// 10
-    "Y = log2(X)" => PartialMap(each!(f64::log2)), |z| z.ln() / std::f64::consts::LN_2;
-
     /// Logarithm to base 10.
     ///
     /// >> disp(log10(0.001))
@@ -158,7 +152,7 @@ elementary! {
     ///
     /// >> disp(tanh(0.5))
     /// 0.4621
-    "Y = tanh(X)" => Map(vector::tanh), Complex64::tanh;
+    "Y = tanh(X)" => Map(vector::tanh), |z| if z.re.abs() > 300.0 { z.re.signum().into() } else { z.tanh() };
 
     /// Hyperbolic secant, 1/cosh(X).
     ///
@@ -194,7 +188,7 @@ elementary! {
     ///
     /// >> disp(atanh(0.5))
     /// 0.5493
-    "Y = atanh(X)" => PartialMap(each!(libm::atanh)), Complex64::atanh;
+    "Y = atanh(X)" => PartialMap(each!(libm::atanh)), |z| if z.im == 0.0 && z.re > 1.0 { z.atanh().conj() } else { z.atanh() };
 
     /// Rounds down.
     ///
@@ -237,6 +231,36 @@ elementary! {
     /// >> disp(angle(1i))
     /// 1.5708
     "Y = angle(Z)" => Map(each!(|x| 0f64.atan2(x))), |z| z.arg().into();
+
+    /// Inverse secant, in radians.
+    ///
+    /// >> disp(asec(2))
+    /// 1.0472
+    "Y = asec(X)" => PartialMap(each!(|x| x.recip().acos())), |z| z.finv().acos();
+
+    /// Inverse cosecant, in radians.
+    ///
+    /// >> disp(acsc(2))
+    /// 0.5236
+    "Y = acsc(X)" => PartialMap(each!(|x| x.recip().asin())), |z| z.finv().asin();
+
+    /// Inverse hyperbolic cotangent.
+    ///
+    /// >> disp(acoth(2))
+    /// 0.5493
+    "Y = acoth(X)" => PartialMap(each!(|x| libm::atanh(x.recip()))), |z| z.finv().atanh();
+
+    /// Inverse hyperbolic secant.
+    ///
+    /// >> disp(asech(0.5))
+    /// 1.3170
+    "Y = asech(X)" => PartialMap(each!(|x| libm::acosh(x.recip()))), |z| z.finv().acosh();
+
+    /// Inverse hyperbolic cosecant.
+    ///
+    /// >> disp(acsch(2))
+    /// 0.4812
+    "Y = acsch(X)" => Map(each!(|x| libm::asinh(x.recip()))), |z| z.finv().asinh();
 }
 
 /// Applies a function to the first argument, in place if nothing else holds it.

@@ -3,7 +3,7 @@
 use crate::builtins::arrays::sorted_order;
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::value::{Array, Shape, Value, ops};
+use crate::value::{Array, Shape, Struct, Value, ops};
 use crate::{bail, builtins};
 
 const METHODS: &[&str] = &["linear", "nearest", "previous", "next", "spline", "pchip", "cubic"];
@@ -32,7 +32,10 @@ builtins! {
     ///
     /// >> disp(spline(0:3, (0:3).^3, 1.5))
     /// 3.3750
-    "yq = spline(x, y, xq)" | "yq = pchip(x, y, xq)" => |call| {
+    "yq = spline(x, y, xq)" | "pp = spline(x, y)" | "yq = pchip(x, y, xq)" | "pp = pchip(x, y)" => |call| {
+        if call.len() == 2 {
+            return pieces(call);
+        }
         if call.args[1].shape().is_vector() {
             return along_columns(call, call.name, None);
         }
@@ -44,7 +47,24 @@ builtins! {
     ///
     /// >> disp(interp2([0 1], [0 1], [0 2; 4 6], 0.5, 0.5))
     /// 3
-    "Zq = interp2(Z, Xq, Yq)" | "Zq = interp2(X, Y, Z, Xq, Yq, method)" => on_grid;
+    "Zq = interp2(Z, Xq, Yq)" | "Zq = interp2(Z, halvings)" | "Zq = interp2(X, Y, Z, Xq, Yq, method, outside)" => on_grid;
+
+    /// The values of a piecewise polynomial from `spline` or `pchip`.
+    ///
+    /// >> disp(ppval(spline(0:3, [0 1 8 27]), 1.5))
+    /// 3.3750
+    "y = ppval(pp, x)" => |call| {
+        let record = call.convert(0, Value::record)?;
+        let field = |name| record.get(name).ok_or_else(|| record.no_such_field(name))?.real();
+        let (breaks, terms) = (field("breaks")?, field("coefs")?);
+        if terms.is_empty() || breaks.len() != terms.rows() + 1 {
+            return Err(call.expected(0, "one piece between each two breaks"));
+        }
+        Ok(call.real(1)?.map(|&x| {
+            let piece = breaks.partition_point(|&start| start <= x).clamp(1, terms.rows()) - 1;
+            (0..terms.cols()).fold(0.0, |sum, col| sum * (x - breaks[piece]) + terms.at(piece, col))
+        }).into())
+    };
 }
 
 fn counting(count: usize) -> Array<f64> {
@@ -170,10 +190,20 @@ fn along_columns(call: &Call, method: &'static str, outside: Option<f64>) -> Res
 }
 
 fn on_grid(call: &mut Call) -> Result<Value> {
+    let fill = if call.len() > 3 && call.text_at(call.len() - 2).is_some() { call.args.pop() } else { None };
+    let fill = fill.as_ref().map(Value::scalar).transpose()?;
     let method = match call.text_at(call.len() - 1) {
         Some(_) => call.choice(call.len() - 1, METHODS).inspect(|_| drop(call.args.pop()))?,
         None => "linear",
     };
+    if call.len() == 2 {
+        let (step, size) = ((-(call.count(1)? as f64)).exp2(), call.args[0].shape());
+        let finer = |count: usize| {
+            Array::from_fn(1, ((count as f64 - 1.0) / step + 1.0) as usize, |_, at| 1.0 + at as f64 * step)
+        };
+        call.args[1] = finer(size[1])?.into();
+        call.args.push(finer(size[0])?.transposed()?.into());
+    }
     if call.len() == 3 {
         let (x, y) = (counting(call.args[0].cols()), counting(call.args[0].rows()));
         call.args.insert(0, y.into());
@@ -185,7 +215,8 @@ fn on_grid(call: &mut Call) -> Result<Value> {
     if *z.shape() != Shape::matrix(y.len(), x.len()) {
         bail!("`interp2` needs {}x{} values for this grid, but got {}", y.len(), x.len(), z.shape());
     }
-    let (x_order, y_order, outside) = (knot_order(&x)?, knot_order(y)?, (method != "spline").then_some(f64::NAN));
+    let (x_order, y_order, outside) =
+        (knot_order(&x)?, knot_order(y)?, fill.or((method != "spline").then_some(f64::NAN)));
     let columns: Vec<Curve> = (0..x.len()).map(|col| Curve::new(y, z.col(col), &y_order, method)).collect();
     let found = ops::broadcast(&*call.real(3)?, &*call.real(4)?, |&across, &down| {
         // Only the two columns on either side matter, unless the curve is cubic.
@@ -196,4 +227,28 @@ fn on_grid(call: &mut Call) -> Result<Value> {
         Curve::new(&places, &values, &(0..near.len()).collect::<Vec<_>>(), method).at(across, outside)
     });
     found.map(Value::from)
+}
+
+/// A cubic for each gap, in powers of the distance from its start.
+fn pieces(call: &Call) -> Result<Value> {
+    let (x, y) = (call.real(0)?, call.real(1)?);
+    if x.len() != y.len() {
+        return Err(call.expected(1, "a value for each point"));
+    }
+    let Curve { x, y, slopes, .. } = Curve::new(&x, &y, &knot_order(&x)?, call.name);
+    let terms = Array::from_fn(x.len() - 1, 4, |at, col| {
+        let (gap, left, right) = (x[at + 1] - x[at], slopes[at], slopes[at + 1]);
+        let rise = (y[at + 1] - y[at]) / gap;
+        [(left + right - 2.0 * rise) / (gap * gap), (3.0 * rise - 2.0 * left - right) / gap, left, y[at]][col]
+    })?;
+    let count = terms.rows();
+    Ok(Struct::from_iter([
+        ("form", "pp".into()),
+        ("breaks", Value::row(x)),
+        ("coefs", terms.into()),
+        ("pieces", count.into()),
+        ("order", 4.0.into()),
+        ("dim", 1.0.into()),
+    ])
+    .into())
 }

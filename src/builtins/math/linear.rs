@@ -20,32 +20,52 @@ builtins! {
         }
         let (inverse, trouble) = numeric::inverse(square(call)?.view());
         call.interp.warn_of(trouble);
-        Ok(value_of(inverse))
+        let inverse = Array::matrix(inverse.nrows(), inverse.ncols(), inverse.data.into());
+        Ok(Value::of_class(call.args[0].typed_class(), inverse))
     };
 
     /// The pseudo-inverse, which gives the least-squares solution of smallest norm.
     ///
     /// >> disp(pinv([2 1])')
     /// 0.4000 0.2000
-    "B = pinv(A)" | "B = pinv(A, tolerance)" => |call| numeric::pseudo_inverse(call.matrix(0)?.view(), tolerance(call)?).map(value_of);
+    "B = pinv(A)" | "B = pinv(A, tolerance)" => |call| {
+        let (a, copies) = as_real(call)?;
+        let inverse = numeric::pseudo_inverse(a.view(), tolerance(call)?)?;
+        if copies == 1 {
+            return Ok(value_of(inverse));
+        }
+        let (rows, cols) = (a.cols() / 2, a.rows() / 2);
+        Ok(Array::from_fn(rows, cols, |row, col| Complex64::new(inverse[(row, col)], inverse[(rows + row, col)]))?.into())
+    };
 
     /// The determinant.
     ///
     /// >> disp(det([2 1; 0 3]))
     /// 6
-    "d = det(A)" => |call| Ok(numeric::determinant(square(call)?.view()).into());
+    "d = det(A)" => |call| Ok(match &call.args[0] {
+        Value::Complex(a) if a.shape().as_matrix() == Some([a.rows(); 2]) => {
+            nalgebra::DMatrix::from_column_slice(a.rows(), a.rows(), a).lu().determinant().into()
+        }
+        _ => numeric::determinant(square(call)?.view()).into(),
+    });
 
     /// The sum of the diagonal.
     ///
     /// >> disp(trace([1 2; 3 4]))
     /// 5
-    "t = trace(A)" => |call| square(call).map(|a| a.iter().step_by(a.rows() + 1).fold(0.0, |sum, x| sum + x).into());
+    "t = trace(A)" => |call| match &call.args[0] {
+        Value::Complex(a) if a.shape().as_matrix() == Some([a.rows(); 2]) => Ok(a.iter().step_by(a.rows() + 1).sum::<Complex64>().into()),
+        _ => square(call).map(|a| a.iter().step_by(a.rows() + 1).fold(0.0, |sum, x| sum + x).into()),
+    };
 
     /// The number of independent rows or columns.
     ///
     /// >> disp(rank([1 2; 2 4]))
     /// 1
-    "k = rank(A)" | "k = rank(A, tolerance)" => |call| Ok(numeric::rank(call.matrix(0)?.view(), tolerance(call)?)?.into());
+    "k = rank(A)" | "k = rank(A, tolerance)" => |call| {
+        let (a, copies) = as_real(call)?;
+        Ok((numeric::rank(a.view(), tolerance(call)?)? / copies).into())
+    };
 
     /// The length of a vector, or the norm of a matrix. p is 2 by default, or 1, Inf, 'fro' or for a vector any number.
     ///
@@ -66,11 +86,16 @@ builtins! {
     ///
     /// >> disp(cond([2 0; 0 8]))
     /// 4
-    "c = cond(A)" | "c = rcond(A)" => |call| {
+    "c = cond(A)" | "c = cond(A, p)" | "c = rcond(A)" => |call| {
+        if call.len() > 1 && !matches!(call.args[1], Value::Num(2.0)) {
+            let size = norm(call)?;
+            call.args[0] = value_of(numeric::inverse(square(call)?.view()).0);
+            return Ok((size * norm(call)?).into());
+        }
         if call.name == "rcond" {
             return Ok(Lu::new(square(call)?.view()).rcond().into());
         }
-        let values = numeric::singular_values(call.matrix(0)?.view())?;
+        let values = singular_values(call)?;
         Ok(values.first().zip(values.last()).map_or(0.0, |(largest, &least)| if least == 0.0 { f64::INFINITY } else { largest / least }).into())
     };
 
@@ -97,10 +122,11 @@ builtins! {
     ///
     /// >> disp(cross([1 0 0], [0 1 0]))
     /// 0 0 1
-    "C = cross(A, B)" => |call| {
+    "C = cross(A, B)" | "C = cross(A, B, dim)" => |call| {
         let (a, b) = (call.real(0)?, call.real(1)?);
         let is_paired = a.shape() == b.shape() || (a.len() == 3 && b.len() == 3);
-        let Some(axis) = a.shape().iter().position(|&extent| extent == 3).filter(|_| is_paired) else {
+        let axis = call.axis(2)?.or(a.shape().iter().position(|&extent| extent == 3));
+        let Some(axis) = axis.filter(|&axis| is_paired && a.shape().extent(axis) == 3) else {
             bail!("`cross` needs vectors of 3 elements, but the sizes are {} and {}", a.shape(), b.shape());
         };
         let stride = a.shape().split_at_axis(axis).0;
@@ -121,10 +147,10 @@ builtins! {
     /// >> disp(svd([3 0; 0 -4])')
     /// 4 3
     "s = svd(A)" | "[U, S, V] = svd(A, 'econ')" => |call| {
-        let a = call.matrix(0)?;
         if call.outputs < 2 {
-            return Ok(Value::column(numeric::singular_values(a.view())?));
+            return singular_values(call).map(Value::column);
         }
+        let a = call.matrix(0)?;
         let parts = numeric::svd(a.view(), call.len() > 1 && (call.text_at(1).is_some() || a.rows() >= a.cols()))?;
         let values = Array::from_fn(parts.u.ncols(), parts.v.ncols(), |row, col| if row == col { parts.values[row] } else { 0.0 })?;
         Ok(Value::list(vec![value_of(parts.u), values.into(), value_of(parts.v)]))
@@ -185,15 +211,7 @@ builtins! {
     /// 2 0
     /// 0 3
     "X = sqrtm(A)" | "X = logm(A)" => |call| {
-        let (values, vectors) = eigenpairs(&*square(call)?)?;
-        let changed = values.map(|z| if call.name == "sqrtm" { z.sqrt() } else { z.ln() }).transposed()?;
-        let mut trouble = None;
-        let result = ops::binary(BinaryOp::MatrixDivide, ops::apply(BinaryOp::Multiply, vectors.clone(), changed.into())?, vectors, &mut trouble)?;
-        if trouble.is_some() {
-            bail!("`{}` needs a matrix that has a full set of eigenvectors", call.name);
-        }
-        let is_real = values.iter().all(|z| z.im != 0.0 || z.re >= 0.0);
-        Ok(if is_real { result.complex()?.map(|z| z.re).into() } else { result })
+        ops::by_eigenvalues(&square(call)?.into(), if call.name == "sqrtm" { Complex64::sqrt } else { Complex64::ln })
     };
 
     /// The reduced row echelon form, and its pivot columns.
@@ -208,6 +226,16 @@ builtins! {
     /// >> disp(issymmetric([1 2; 2 1]))
     /// 1
     "tf = issymmetric(A)" => |call| Ok(is_symmetric(&*call.matrix(0)?).into());
+
+    /// Whether a matrix is diagonal, upper triangular or lower triangular.
+    ///
+    /// >> disp(istriu([1 2; 0 3]))
+    /// 1
+    "tf = isdiag(A)" | "tf = istriu(A)" | "tf = istril(A)" => |call| {
+        let a = call.matrix(0)?;
+        let may_be_set = |row: usize, col: usize| row == col || call.name == if row < col { "istriu" } else { "istril" };
+        Ok((0..a.len()).all(|at| a[at] == 0.0 || may_be_set(at % a.rows(), at / a.rows())).into())
+    };
 }
 
 pub fn value_of(matrix: Matrix) -> Value {
@@ -260,7 +288,8 @@ fn norm(call: &mut Call) -> Result<f64> {
     let p = word.map_or_else(|| call.scalar_or(1, 2.0), |word| Ok(if word == "fro" { 2.0 } else { f64::INFINITY }))?;
     let as_vector = call.args[0].shape().is_vector() || call.args[0].is_empty() || word == Some("fro");
     let a = match &call.args[0] {
-        Value::Complex(numbers) if as_vector || p != 2.0 => numbers.map(|z| z.norm()).into(),
+        Value::Complex(_) if !as_vector && p == 2.0 => as_real(call)?.0,
+        Value::Complex(numbers) => numbers.map(|z| z.norm()).into(),
         _ => call.matrix(0)?,
     };
     match p {
@@ -348,7 +377,11 @@ fn lu(call: &mut Call) -> Result<Value> {
     let factors = Lu::new(call.matrix(0)?.view());
     let (lower, upper, exchanges) = (value_of(factors.lower()), value_of(factors.upper()), picking(&factors.order)?);
     Ok(Value::list(match call.outputs {
-        0 | 1 => bail!("`lu` gives two or three outputs, as in [L, U, P] = lu(A)"),
+        0 | 1 => {
+            let (lower, upper) = (lower.real()?, upper.real()?);
+            let packed = |row, col| *if row > col { &lower } else { &upper }.at(row, col);
+            vec![Array::from_fn(lower.rows(), upper.cols(), packed)?.into()]
+        }
         2 => vec![ops::multiply(exchanges, true, lower, false)?, upper],
         _ => vec![lower, upper, exchanges],
     }))
@@ -365,4 +398,20 @@ fn qr(call: &mut Call) -> Result<Value> {
     } else {
         Value::list(vec![value_of(factors.q), value_of(factors.r), order])
     })
+}
+
+/// The first argument, and 1; or if it is complex, [re -im; im re] and 2, since that has each singular value twice.
+fn as_real(call: &Call) -> Result<(Rc<Array<f64>>, usize)> {
+    let Value::Complex(a) = &call.args[0] else { return Ok((call.matrix(0)?, 1)) };
+    let [rows, cols] = a.shape().as_matrix().ok_or_else(|| call.expected(0, "a matrix"))?;
+    let part = |row: usize, col: usize| {
+        let z = a.at(row % rows, col % cols);
+        [[z.re, -z.im], [z.im, z.re]][row / rows][col / cols]
+    };
+    Ok((Array::from_fn(2 * rows, 2 * cols, part)?.into(), 2))
+}
+
+fn singular_values(call: &Call) -> Result<Vec<f64>> {
+    let (a, copies) = as_real(call)?;
+    Ok(numeric::singular_values(a.view())?.into_iter().step_by(copies).collect())
 }

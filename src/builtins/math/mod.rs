@@ -2,8 +2,11 @@
 
 mod calculus;
 mod elementary;
+mod fitting;
+mod geometry;
 mod interpolate;
 mod linear;
+mod ode;
 mod pairwise;
 mod polynomial;
 mod reduce;
@@ -18,8 +21,11 @@ use crate::interp::Builtin;
 pub const FILES: &[&[Builtin]] = &[
     calculus::BUILTINS,
     elementary::BUILTINS,
+    fitting::BUILTINS,
+    geometry::BUILTINS,
     interpolate::BUILTINS,
     linear::BUILTINS,
+    ode::BUILTINS,
     pairwise::BUILTINS,
     polynomial::BUILTINS,
     reduce::BUILTINS,

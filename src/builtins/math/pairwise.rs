@@ -29,7 +29,14 @@ builtins! {
     ///
     /// >> disp(hypot(3, 4))
     /// 5
-    "C = hypot(A, B)" => |call| pairwise(call, f64::hypot), fast Kernel::Pair(f64::hypot);
+    "C = hypot(A, B)" => |call| {
+        for value in &mut call.args {
+            if let Value::Complex(numbers) = value {
+                *value = numbers.map(|z| z.norm()).into();
+            }
+        }
+        pairwise(call, f64::hypot)
+    }, fast Kernel::Pair(f64::hypot);
 
     /// The real n-th root.
     ///
@@ -50,8 +57,13 @@ builtins! {
     ///
     /// >> disp([gcd(12, 18) lcm(12, 18)])
     /// 6 36
-    "G = gcd(A, B)" | "L = lcm(A, B)" => |call| {
+    "[G, U, V] = gcd(A, B)" | "L = lcm(A, B)" => |call| {
         check_whole(call, f64::MIN)?;
+        if call.outputs > 1 {
+            let (a, b) = (call.real(0)?, call.real(1)?);
+            let part = |nth: usize| ops::broadcast(&a, &b, |&a, &b| bezout(a, b)[nth]).map(Value::from);
+            return (0..3).map(part).collect::<Result<_>>().map(Value::list);
+        }
         if call.name == "gcd" { pairwise(call, divisor) } else { pairwise(call, |a, b| if a == 0.0 { 0.0 } else { (a / divisor(a, b) * b).abs() }) }
     };
 
@@ -62,13 +74,15 @@ builtins! {
     "C = bitand(A, B)" | "C = bitor(A, B)" | "C = bitxor(A, B)" | "C = bitshift(A, n)" | "b = bitget(A, n)" => |call| {
         check_whole(call, if call.name == "bitshift" { f64::MIN } else { 0.0 })?;
         let (name, room) = (call.name, call.args[0].typed_class().map_or(f64::INFINITY, |class| class.limits().1 + 1.0));
-        pairwise(call, |a, b| match name {
+        let are_logical = call.args.iter().all(Value::is_logical);
+        let bits = pairwise(call, |a, b| match name {
             "bitand" => (a as u64 & b as u64) as f64,
             "bitor" => (a as u64 | b as u64) as f64,
             "bitxor" => (a as u64 ^ b as u64) as f64,
             "bitshift" => (a * b.exp2()).floor() % room,
             _ => (a / (b - 1.0).exp2()).floor() % 2.0,
-        })
+        })?;
+        Ok(if are_logical { bits.real()?.map(|&bit| bit != 0.0).into() } else { bits })
     };
 
     /// Division of integers, rounded by 'fix' (the default), 'floor', 'ceil' or 'round'.
@@ -130,6 +144,26 @@ builtins! {
         };
         ops::unary(op, call.take(0)?)
     };
+
+    /// Sets the n-th bit of each number to 1, or to the value given.
+    ///
+    /// >> disp(bitset(8, 1))
+    /// 9
+    "C = bitset(A, n)" | "C = bitset(A, n, value)" => |call| {
+        check_whole(call, 0.0)?;
+        let wanted = f64::from(call.scalar_or(2, 1.0)? != 0.0);
+        pairwise(call, |a, n| a + (wanted - (a / (n - 1.0).exp2()).floor() % 2.0) * (n - 1.0).exp2())
+    };
+
+    /// Flips every bit of integers.
+    ///
+    /// >> disp(bitcmp(uint8(5)))
+    /// 250
+    "C = bitcmp(A)" => |call| {
+        let class = call.args[0].typed_class().filter(|class| class.is_integer());
+        let (low, high) = class.ok_or_else(|| call.expected(0, "an integer class, such as uint8"))?.limits();
+        Ok(Value::of_class(class, call.real(0)?.map(|x| low + high - x)))
+    };
 }
 
 pub(super) fn pairwise(call: &mut Call, combine: impl Fn(f64, f64) -> f64) -> Result<Value> {
@@ -188,4 +222,13 @@ fn round(call: &mut Call) -> Result<Value> {
         let rounded = if decimals < 0.0 { (x / scale).round() * scale } else { (x * scale).round() / scale };
         if rounded.is_finite() { rounded } else { x }
     })
+}
+
+/// The greatest common divisor g, with u and v such that a u + b v = g.
+fn bezout(a: f64, b: f64) -> [f64; 3] {
+    if b == 0.0 {
+        return [a.abs(), if a < 0.0 { -1.0 } else { 1.0 }, 0.0];
+    }
+    let [g, u, v] = bezout(b, a % b);
+    [g, v, u - (a / b).trunc() * v]
 }

@@ -33,8 +33,8 @@ builtins! {
 
     /// The roots of a polynomial.
     ///
-    /// >> disp(sort(roots([1 -3 2]))')
-    /// 1.0000 2.0000
+    /// >> disp(roots([1 -4 3.75])')
+    /// 2.5000 1.5000
     "r = roots(p)" => |call| {
         let given = call.real(0)?;
         let p = &given[given.iter().position(|&c| c != 0.0).unwrap_or(given.len())..];
@@ -65,18 +65,35 @@ builtins! {
         Ok(if are_paired { Value::row(p.iter().map(|c| c.re).collect()) } else { Array::row(p).into() })
     };
 
-    /// The derivative of a polynomial, or its integral with the constant k.
+    /// The derivative of a polynomial, of the product of two, or with two outputs of their quotient.
     ///
-    /// >> disp(polyder([1 -3 2]))
-    /// 2 -3
-    "d = polyder(p)" | "q = polyint(p)" | "q = polyint(p, k)" => |call| {
+    /// >> disp(polyder([1 2 3]))
+    /// 2 2
+    "d = polyder(p)" | "d = polyder(a, b)" | "[q, d] = polyder(a, b)" => |call| {
+        let a = call.real(0)?;
+        if call.len() == 1 {
+            return Ok(Value::row(derivative(&a)));
+        }
+        let b = call.real(1)?;
+        if call.outputs < 2 {
+            return Ok(Value::row(derivative(&product(&a, &b))));
+        }
+        let (left, right) = (product(&derivative(&a), &b), product(&a, &derivative(&b)));
+        let term = |p: &[f64], power: usize| p.iter().nth_back(power).copied().unwrap_or(0.0);
+        let powers = (0..left.len().max(right.len())).rev();
+        let mut above: Vec<f64> = powers.map(|power| term(&left, power) - term(&right, power)).skip_while(|&c| c == 0.0).collect();
+        above.resize(above.len().max(1), 0.0);
+        Ok(Value::list(vec![Value::row(above), Value::row(product(&b, &b))]))
+    };
+
+    /// The integral of a polynomial, with the constant k or 0.
+    ///
+    /// >> disp(polyint([2 1]))
+    /// 1 1 0
+    "q = polyint(p)" | "q = polyint(p, k)" => |call| {
         let p = call.real(0)?;
-        let terms = p.iter().zip((0..p.len()).rev());
-        Ok(Value::row(match call.name {
-            "polyint" => terms.map(|(c, power)| c / (power + 1) as f64).chain([call.scalar_or(1, 0.0)?]).collect(),
-            _ if p.len() < 2 => vec![0.0],
-            _ => terms.take(p.len() - 1).map(|(c, power)| c * power as f64).collect(),
-        }))
+        let terms = p.iter().zip((1..=p.len()).rev()).map(|(c, power)| c / power as f64);
+        Ok(Value::row(terms.chain([call.scalar_or(1, 0.0)?]).collect()))
     };
 
     /// The quotient and remainder of two polynomials.
@@ -127,4 +144,14 @@ fn fit(call: &mut Call) -> Result<Value> {
     let residual = x.iter().zip(y.iter()).map(|(&x, y)| (y - horner(&p, x)).powi(2)).sum::<f64>().sqrt();
     let quality = Struct::from_iter([("df", x.len().saturating_sub(degree + 1).into()), ("normr", residual.into())]);
     Ok(Value::list(vec![Value::row(p), quality.into(), Value::column(vec![centre, deviation])]))
+}
+
+fn derivative(p: &[f64]) -> Vec<f64> {
+    if p.len() < 2 { vec![0.0] } else { p.iter().zip((1..p.len()).rev()).map(|(c, power)| c * power as f64).collect() }
+}
+
+fn product(a: &[f64], b: &[f64]) -> Vec<f64> {
+    let mut out = vec![0.0; a.len().max(1) + b.len().max(1) - 1];
+    a.iter().enumerate().for_each(|(at, &c)| numeric::vector::add_scaled(&mut out[at..], c, b));
+    out
 }

@@ -1,5 +1,6 @@
 //! Sums, extremes and tests along a dimension.
 
+use crate::builtins::arrays::permuted;
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
 use crate::numeric::vector;
@@ -102,8 +103,14 @@ impl Reduction {
                 let mut axes: Vec<_> =
                     call.real(dim_index)?.iter().map(|&dim| (dim as usize).wrapping_sub(1)).collect();
                 axes.sort_unstable();
-                if axes.array_windows().any(|[a, b]| a.checked_add(1) != Some(*b)) || axes[0] >= Shape::MAX_DIMS {
-                    bail!("`{}` supports several dimensions only when they are neighbours", call.name);
+                if axes.array_windows().any(|[a, b]| a == b) || axes.iter().any(|&axis| axis >= Shape::MAX_DIMS) {
+                    return Err(call.expected(dim_index, "different positive dimensions"));
+                }
+                // Brought side by side, they read as one.
+                let later = (axes[0]..shape.len()).filter(|axis| !axes.contains(axis));
+                let order: Vec<usize> = (0..axes[0]).chain(axes.iter().copied()).chain(later).collect();
+                if !order.is_sorted() {
+                    values = permuted(&values, &order)?;
                 }
                 let merged = axes.iter().fold(shape.clone(), |merged, &axis| merged.with_extent(axis, 1));
                 values = values
@@ -172,11 +179,17 @@ fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, 
                 call.name
             );
         }
+        if call.args.iter().any(|value| matches!(value, Value::Complex(_))) {
+            let either = |&a: &Complex64, &b: &Complex64| if a.is_nan() || beats(b.norm(), a.norm()) { b } else { a };
+            return Ok(ops::broadcast(&*call.args[0].complex()?, &*call.args[1].complex()?, either)?.into());
+        }
         let class = Class::of_result(call.args[0].typed_class(), call.args[1].typed_class())?;
+        let are_logical = call.args[..2].iter().all(Value::is_logical);
         let (a, b) = (call.real(0)?, call.real(1)?);
         call.args.clear();
         let either = |x: f64, y: f64| if keeps_nan && (x.is_nan() || y.is_nan()) { f64::NAN } else { pick(x, y) };
-        return Ok(Value::of_class(class, ops::broadcast_real(a, b, either)?));
+        let picked = ops::broadcast_real(a, b, either)?;
+        return Ok(if are_logical { picked.map(|&x| x != 0.0).into() } else { Value::of_class(class, picked) });
     }
     let was_null = call.args[0].shape() == Shape::EMPTY;
     let job = Reduction::of(call, 2)?;

@@ -4,7 +4,9 @@ use crate::builtins;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::vector;
-use crate::value::{Array, Complex64, Shape, Value};
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Array, Complex64, Shape, Value, ops};
+use std::f64::consts::{PI, TAU};
 
 builtins! {
     /// Filters each column by a(1)*y(n) + a(2)*y(n-1) + ... = b(1)*x(n) + b(2)*x(n-1) + ..., from a state and giving the last one.
@@ -18,6 +20,9 @@ builtins! {
     /// >> disp(conv([1 2], [1 3 1]))
     /// 1 5 7 2
     "w = conv(u, v)" | "w = conv(u, v, part)" => |call| {
+        if let Some(result) = by_parts(call, 0..2)? {
+            return Ok(result);
+        }
         let (u, v, part) = (call.real(0)?, call.real(1)?, part(call)?);
         let as_row = if part == "full" && v.len() > u.len() { v.rows() == 1 } else { u.rows() == 1 };
         let result = convolve(&Array::column(u.to_vec()), &Array::column(v.to_vec()), part)?.into_data();
@@ -29,7 +34,15 @@ builtins! {
     /// >> disp(conv2([1 2 3; 4 6 8], [1 -1], 'valid'))
     /// 1 1
     /// 2 2
-    "C = conv2(A, B)" | "C = conv2(A, B, part)" | "Y = filter2(H, X)" | "Y = filter2(H, X, part)" => |call| {
+    "C = conv2(A, B)" | "C = conv2(A, B, part)" | "C = conv2(down, across, A, part)" | "Y = filter2(H, X)" | "Y = filter2(H, X, part)" => |call| {
+        if call.name == "conv2" && call.len() > 2 && call.text_at(2).is_none() {
+            let (down, across) = (call.real(0)?, call.real(1)?);
+            call.args[1] = Array::from_fn(down.len(), across.len(), |row, col| down[row] * across[col])?.into();
+            call.args[0] = call.args.remove(2);
+        }
+        if let Some(result) = by_parts(call, 0..2)? {
+            return Ok(result);
+        }
         let (a, b) = (call.matrix(0)?, call.matrix(1)?);
         if call.name == "conv2" {
             return Ok(convolve(&a, &b, part(call)?)?.into());
@@ -54,9 +67,67 @@ builtins! {
     /// >> disp(fft2([1 1; 1 1]))
     /// 4 0
     /// 0 0
-    "Y = fft2(X)" | "X = ifft2(Y)" => |call| {
+    "Y = fft2(X)" | "Y = fft2(X, m, n)" | "X = ifft2(Y)" | "X = ifft2(Y, m, n)" => |call| {
         let (values, inverse) = (call.convert(0, Value::complex)?, call.name == "ifft2");
-        Ok(transform(&transform(&values, 0, values.rows(), inverse)?, 1, values.shape()[1], inverse)?.into())
+        let size = if call.len() > 1 { call.size(1)? } else { values.shape().clone() };
+        Ok(transform(&transform(&values, 0, size[0], inverse)?, 1, size[1], inverse)?.into())
+    };
+
+    /// How well x matches y, or itself, at each shift. The scale is 'none', 'biased', 'unbiased' or 'coeff'.
+    ///
+    /// >> disp(xcorr([1 2 3]))
+    /// 3 8 14 8 3
+    "[r, lags] = xcorr(x)" | "[r, lags] = xcorr(x, y, mostLag, scale)" => cross_correlation;
+
+    /// Adds whole turns to angles, so that no step between neighbours exceeds pi.
+    ///
+    /// >> disp(unwrap([0 6]))
+    /// 0 -0.2832
+    "Q = unwrap(P)" => |call| {
+        let angles = call.real(0)?;
+        let axis = angles.shape().first_long_axis();
+        angles.map_lanes(axis, angles.shape()[axis], |lane, out| {
+            let mut last = f64::NAN;
+            for (out, &angle) in out.iter_mut().zip(lane) {
+                *out = if (angle - last).abs() > PI { angle - TAU * ((angle - last) / TAU).round() } else { angle };
+                last = if out.is_finite() { *out } else { last };
+            }
+        }).map(Value::from)
+    };
+
+    /// Subtracts from each column its best straight line, or with 0 or 'constant' its mean.
+    ///
+    /// >> disp(detrend([1 5 3]))
+    /// -1 2 -1
+    "Y = detrend(X)" | "Y = detrend(X, degree)" => |call| {
+        let is_line = match call.text_at(1) {
+            Some(_) => call.choice(1, &["linear", "constant"])? == "linear",
+            None => match call.scalar_or(1, 1.0)? {
+                degree @ (0.0 | 1.0) => degree == 1.0,
+                _ => return Err(call.expected(1, "the degree 0 or 1")),
+            },
+        };
+        let values = call.real(0)?;
+        let axis = values.shape().first_long_axis();
+        values.map_lanes(axis, values.shape()[axis], |lane, out| {
+            let places: Vec<f64> = (0..lane.len()).map(|at| at as f64 - (lane.len() - 1) as f64 / 2.0).collect();
+            let slope = if is_line && lane.len() > 1 { vector::dot(&places, lane) / vector::dot(&places, &places) } else { 0.0 };
+            let level = vector::sum(lane) / lane.len() as f64;
+            (0..lane.len()).for_each(|at| out[at] = lane[at] - level - slope * places[at]);
+        }).map(Value::from)
+    };
+
+    /// Symmetric windows of n points, as a column. `hanning` is `hann` without its two zeros.
+    ///
+    /// >> disp(hamming(4)')
+    /// 0.0800 0.7700 0.7700 0.0800
+    "w = hamming(n)" | "w = hann(n)" | "w = hanning(n)" | "w = blackman(n)" => |call| {
+        let (count, skipped) = (call.count(0)?, usize::from(call.name == "hanning"));
+        let [a, b, c] = match call.name { "hamming" => [0.54, 0.46, 0.0], "blackman" => [0.42, 0.5, 0.08], _ => [0.5, 0.5, 0.0] };
+        Array::from_fn(count, 1, |at, _| {
+            let phase = TAU * (at + skipped) as f64 / (count + 2 * skipped - 1) as f64;
+            if count == 1 { 1.0 } else { a - b * phase.cos() + c * (2.0 * phase).cos() }
+        }).map(Value::from)
     };
 }
 
@@ -83,6 +154,11 @@ fn convolve(a: &Array<f64>, b: &Array<f64>, part: &str) -> Result<Array<f64>> {
 }
 
 fn filter(call: &mut Call) -> Result<Value> {
+    if call.given(3).is_none()
+        && let Some(result) = by_parts(call, 2..3)?
+    {
+        return Ok(result);
+    }
     let (b, a, x) = (call.real(0)?, call.real(1)?, call.real(2)?);
     let lead = a
         .first()
@@ -133,4 +209,46 @@ fn transform(values: &Array<Complex64>, axis: usize, length: usize, inverse: boo
             out.iter_mut().for_each(|z| *z /= length as f64);
         }
     })
+}
+
+/// If one of the arguments in which the function is linear is complex, the result from its two parts.
+fn by_parts(call: &mut Call, mut linear: std::ops::Range<usize>) -> Result<Option<Value>> {
+    let Some(at) = linear.find(|&at| matches!(call.args[at], Value::Complex(_))) else { return Ok(None) };
+    let numbers = call.args[at].complex()?;
+    let [re, im] = [numbers.map(|z| z.re), numbers.map(|z| z.im)].map(|part| {
+        call.args[at] = part.into();
+        call.interp.call_builtin(call.name, call.args.clone(), 1)
+    });
+    ops::apply(BinaryOp::Add, re?, ops::apply(BinaryOp::Multiply, im?, Complex64::I.into())?).map(Some)
+}
+
+fn cross_correlation(call: &mut Call) -> Result<Value> {
+    let scale = match call.text_at(call.len() - 1).filter(|_| call.len() > 1) {
+        Some(_) => call
+            .choice(call.len() - 1, &["none", "biased", "unbiased", "coeff", "normalized"])
+            .inspect(|_| drop(call.args.pop()))?,
+        None => "none",
+    };
+    let second = usize::from(call.len() > 2 || call.given(1).is_some_and(|y| y.len() > 1));
+    let (x, y) = (call.real(0)?, call.real(second)?);
+    if !x.shape().is_vector() {
+        return Err(call.expected(0, "a vector"));
+    }
+    let count = x.len().max(y.len());
+    let most = if call.given(second + 1).is_some() { call.count(second + 1)? } else { count.saturating_sub(1) };
+    let lags = Array::from_fn(1, 2 * most + 1, |_, at| at as f64 - most as f64)?;
+    let sizes = vector::norm(&x) * vector::norm(&y);
+    let sums = lags.try_map(|&lag| {
+        call.interp.check_interrupt()?;
+        let (a, b) = (x.get(lag as usize..).unwrap_or_default(), y.get(-lag as usize..).unwrap_or_default());
+        let shared = a.len().min(b.len());
+        Ok(vector::dot(&a[..shared], &b[..shared])
+            / match scale {
+                "none" => 1.0,
+                "biased" => count as f64,
+                "unbiased" => (count as f64 - lag.abs()).max(1.0),
+                _ => sizes,
+            })
+    })?;
+    Ok(Value::list(vec![if x.rows() == 1 { sums } else { sums.transposed()? }.into(), lags.into()]))
 }

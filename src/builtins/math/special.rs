@@ -1,11 +1,14 @@
 //! Special functions, angles in degrees, and whole-number mathematics.
 
+use super::elementary::apply;
 use super::pairwise::pairwise;
 use crate::diag::Result;
-use crate::interp::Call;
+use crate::interp::{Call, Kernel};
 use crate::value::{Array, Shape, Value, ops};
 use crate::{bail, builtins, numeric};
-use statrs::function::{erf, gamma};
+use statrs::function::{beta, erf, gamma};
+
+const LOG2: Kernel = Kernel::PartialMap(|numbers| numbers.iter_mut().for_each(|x| *x = x.log2()));
 
 builtins! {
     /// The error function, its complement 1 - erf(X), and their inverses.
@@ -29,11 +32,14 @@ builtins! {
         _ => gamma::digamma,
     });
 
-    /// The beta function.
+    /// The beta function, and its logarithm.
     ///
-    /// >> disp(1 / beta(2, 3))
-    /// 12.0000
-    "B = beta(Z, W)" => |call| pairwise(call, |z, w| (libm::lgamma(z) + libm::lgamma(w) - libm::lgamma(z + w)).exp());
+    /// >> disp(beta(2, 3))
+    /// 0.0833
+    "B = beta(Z, W)" | "L = betaln(Z, W)" => |call| {
+        let finish = if call.name == "beta" { f64::exp } else { std::convert::identity };
+        pairwise(call, |z, w| finish(libm::lgamma(z) + libm::lgamma(w) - libm::lgamma(z + w)))
+    };
 
     /// sin(pi x)/(pi x), which is 1 at 0.
     ///
@@ -78,20 +84,24 @@ builtins! {
     ///
     /// >> [theta, r] = cart2pol(3, 4); disp(r)
     /// 5
-    "[theta, r] = cart2pol(x, y)" | "[x, y] = pol2cart(theta, r)" => |call| {
+    "[theta, r] = cart2pol(x, y)" | "[theta, r, z] = cart2pol(x, y, z)" | "[x, y] = pol2cart(theta, r)" | "[x, y, z] = pol2cart(theta, r, z)" => |call| {
         let (a, b) = (call.real(0)?, call.real(1)?);
         let parts: [fn(&f64, &f64) -> f64; 2] = match call.name {
             "cart2pol" => [|x, y| y.atan2(*x), |x, y| x.hypot(*y)],
             _ => [|theta, r| r * theta.cos(), |theta, r| r * theta.sin()],
         };
-        parts.into_iter().map(|part| ops::broadcast(&a, &b, part).map(Value::from)).collect::<Result<_>>().map(Value::list)
+        let plane = parts.into_iter().map(|part| ops::broadcast(&a, &b, part).map(Value::from));
+        plane.chain(call.rest(2).iter().cloned().map(Ok)).collect::<Result<_>>().map(Value::list)
     };
 
     /// 2^X, or the exponent of the first power of two that is at least abs(X).
     ///
     /// >> disp(pow2(nextpow2(100)))
     /// 128
-    "Y = pow2(X)" | "P = nextpow2(X)" => |call| {
+    "Y = pow2(X)" | "Y = pow2(F, E)" | "P = nextpow2(X)" => |call| {
+        if call.len() == 2 {
+            return pairwise(call, |f, e| f * e.trunc().exp2());
+        }
         each(call, if call.name == "pow2" { f64::exp2 } else { |x| if x == 0.0 { 0.0 } else { x.abs().log2().ceil() } })
     };
 
@@ -167,6 +177,84 @@ builtins! {
         }
         Ok(Value::row(factors))
     };
+
+    /// The logarithm to base 2. With two outputs, X = F .* 2.^E, where F is from 0.5 to 1 in size.
+    ///
+    /// >> disp(log2([8 0.5]))
+    /// 3 -1
+    "Y = log2(X)" | "[F, E] = log2(X)" => |call| {
+        if call.outputs < 2 {
+            return apply(call, LOG2, |z| z.ln() / std::f64::consts::LN_2);
+        }
+        let x = call.real(0)?;
+        Ok(Value::list(vec![x.map(|&x| libm::frexp(x).0).into(), x.map(|&x| f64::from(libm::frexp(x).1)).into()]))
+    }, fast LOG2;
+
+    /// As `sqrt`, `log` and `power`, but a result that is not real is an error.
+    ///
+    /// >> disp(realsqrt(9))
+    /// 3
+    "Y = realsqrt(X)" | "Y = reallog(X)" | "Z = realpow(X, Y)" => |call| {
+        let plain = if call.name == "realpow" { "power" } else { &call.name[4..] };
+        match call.interp.call_builtin(plain, std::mem::take(&mut call.args), 1)? {
+            Value::Complex(_) => bail!("the result of `{}` would be complex", call.name),
+            real => Ok(real),
+        }
+    };
+
+    /// The regularised incomplete gamma and beta functions, which rise from 0 to 1 with X.
+    ///
+    /// >> disp(betainc(0.3, 2, 3))
+    /// 0.3483
+    "P = gammainc(X, A)" | "P = betainc(X, a, b)" => |call| {
+        let is_shape = |a: f64| a > 0.0 && a < 1e9;
+        if call.name == "gammainc" {
+            return pairwise(call, |x, a| match x {
+                _ if !is_shape(a) || x.is_nan() => f64::NAN,
+                0.0 | f64::INFINITY => x.min(1.0),
+                _ => gamma::checked_gamma_lr(a, x).unwrap_or(f64::NAN),
+            });
+        }
+        let (a, b) = (call.scalar(1)?, call.scalar(2)?);
+        let share = |x: f64| (is_shape(a) && is_shape(b)).then(|| beta::checked_beta_reg(a, b, x).ok()).flatten();
+        Ok(call.real(0)?.map(|&x| share(x).unwrap_or(f64::NAN)).into())
+    };
+
+    /// Bessel functions of the first and second kind, of a whole order.
+    ///
+    /// >> disp(besselj(1, 2.5))
+    /// 0.4971
+    "J = besselj(n, X)" | "Y = bessely(n, X)" => |call| {
+        if call.real(0)?.iter().any(|n| n.fract() != 0.0 || n.abs() > 1e5) {
+            return Err(call.expected(0, "whole orders up to 1e5"));
+        }
+        let bessel = if call.name == "besselj" { libm::jn } else { libm::yn };
+        pairwise(call, |n, x| bessel(n as i32, x))
+    };
+
+    /// The secant, cosecant and cotangent of degrees, and the angle of a point in degrees.
+    ///
+    /// >> disp(atan2d(1, -1))
+    /// 135
+    "A = atan2d(Y, X)" | "Y = secd(X)" | "Y = cscd(X)" | "Y = cotd(X)" => |call| match call.name {
+        "secd" => each(call, |x| sine_of_degrees(x + 90.0).recip()),
+        "cscd" => each(call, |x| sine_of_degrees(x).recip()),
+        "cotd" => each(call, |x| sine_of_degrees(x + 90.0) / sine_of_degrees(x)),
+        _ => pairwise(call, |y, x| y.atan2(x).to_degrees()),
+    };
+
+    /// Fractions N ./ D that are within a tolerance of X, by default a millionth of its sum of sizes.
+    ///
+    /// >> [n, d] = rat(pi); disp([n d])
+    /// 355 113
+    "[N, D] = rat(X)" | "[N, D] = rat(X, tolerance)" => |call| {
+        if call.outputs < 2 {
+            bail!("`rat` gives two outputs here, as in [N, D] = rat(X)");
+        }
+        let x = call.real(0)?;
+        let tolerance = call.scalar_or(1, 1e-6 * x.iter().filter(|x| x.is_finite()).map(|x| x.abs()).sum::<f64>())?;
+        Ok(Value::list([0, 1].map(|part| x.map(|&x| fraction(x, tolerance)[part]).into()).into()))
+    };
 }
 
 fn each(call: &mut Call, function: fn(f64) -> f64) -> Result<Value> {
@@ -217,4 +305,20 @@ fn choose(call: &mut Call) -> Result<Value> {
         }
     }
     call.args[0].gather(picks.shape().clone(), &picks)
+}
+
+/// The first convergent of the continued fraction that is close enough.
+fn fraction(x: f64, tolerance: f64) -> [f64; 2] {
+    if !x.is_finite() {
+        return [if x.is_nan() { 0.0 } else { x.signum() }, 0.0];
+    }
+    let (mut before, mut now, mut rest) = ([0.0, 1.0], [1.0, 0.0], x);
+    loop {
+        let whole = rest.round();
+        (before, now) = (now, [0, 1].map(|part| whole * now[part] + before[part]));
+        rest = (rest - whole).recip();
+        if !rest.is_finite() || (x - now[0] / now[1]).abs() <= tolerance.max(x.abs() * 1e-15) || now[1].abs() > 1e15 {
+            return now.map(|part| part * now[1].signum());
+        }
+    }
 }

@@ -68,7 +68,7 @@ builtins! {
     ///
     /// >> plot(1:3); xlim([0 9]); reset(gca); disp(xlim)
     ///      1     3
-    "reset(h)" => reset;
+    "reset(h)" | "reset(stream, seed)" => |call| crate::builtins::arrays::reset_stream(call).unwrap_or_else(|| reset(call));
 }
 
 fn given(call: &Call, index: usize) -> Result<Vec<Handle>> {

@@ -5,14 +5,14 @@ use crate::builtins::math::Reduction;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::vector;
-use crate::value::{Array, Value};
+use crate::value::{Array, Complex64, Value, ops};
 
 builtins! {
     /// The standard deviation or the variance of each column. It divides by n - 1, or with w = 1 by n; w may also be weights.
     ///
     /// >> disp(var([2 4 9]))
     /// 13
-    "S = std(A)" | "S = std(A, w, dim, ...)" | "V = var(A)" | "V = var(A, w, dim, ...)" => spread;
+    "[S, M] = std(A)" | "[S, M] = std(A, w, dim, ...)" | "[V, M] = var(A)" | "[V, M] = var(A, w, dim, ...)" => spread;
 
     /// The middle value of each column.
     ///
@@ -24,12 +24,21 @@ builtins! {
     ///
     /// >> disp(mode([3 1 3 1 2]))
     /// 1
-    "[M, F] = mode(A)" | "[M, F] = mode(A, dim)" => |call| {
+    "[M, F, ties] = mode(A)" | "[M, F, ties] = mode(A, dim)" => |call| {
         let job = Reduction::of(call, 1)?;
         let commonest = |lane: &[f64]| {
             sorted(lane).chunk_by(f64::eq).rev().map(|run| (run[0], run.len() as f64)).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((f64::NAN, 0.0))
         };
-        Ok(Value::list(vec![job.each_lane(|lane| commonest(lane).0)?, job.each_lane(|lane| commonest(lane).1)?.real()?.into()]))
+        let ties = |lane: &[f64]| {
+            let most = commonest(lane).1 as usize;
+            Value::column(sorted(lane).chunk_by(f64::eq).filter(|run| run.len() == most).map(|run| run[0]).collect())
+        };
+        let output = |nth: usize| match nth {
+            0 => job.each_lane(|lane| commonest(lane).0),
+            1 => Ok(job.values.real()?.reduce(job.axis, |lane| commonest(lane).1)?.into()),
+            _ => Ok(job.values.real()?.reduce(job.axis, ties)?.into()),
+        };
+        (0..call.outputs.max(1)).map(output).collect::<Result<_>>().map(Value::list)
     };
 
     /// Other summaries of each column: largest minus smallest, root mean square, geometric and harmonic mean,
@@ -59,10 +68,7 @@ builtins! {
             let standard = |power: i32| mean_of(lane, |x| (x - centre).powi(power)) / variance(lane, 0.0).sqrt().powi(power);
             match (name, flag == 1.0) {
                 ("mad", false) => mean_of(lane, |x| (x - centre).abs()),
-                ("mad", true) => {
-                    let middle = median(lane);
-                    median(&lane.iter().map(|x| (x - middle).abs()).collect::<Vec<_>>())
-                }
+                ("mad", true) => median_deviation(lane),
                 ("skewness", true) => standard(3),
                 ("skewness", false) => standard(3) * (n * (n - 1.0)).sqrt() / (n - 2.0),
                 (_, true) => standard(4),
@@ -76,6 +82,9 @@ builtins! {
     /// >> disp(prctile(1:5, [25 50]))
     /// 1.7500 3.0000
     "Y = prctile(A, p)" | "Y = prctile(A, p, dim)" | "Y = quantile(A, q)" | "Y = quantile(A, q, dim)" => |call| {
+        if let ("quantile", Value::Num(count @ 2.0..)) = (call.name, &call.args[1]) && count.fract() == 0.0 {
+            call.args[1] = Array::from_fn(1, *count as usize, |_, nth| (nth + 1) as f64 / (count + 1.0))?.into();
+        }
         let (levels, scale) = (call.real(1)?, if call.name == "prctile" { 1.0 } else { 100.0 });
         if levels.iter().any(|level| !(0.0..=100.0).contains(&(level * scale))) {
             return Err(call.expected(1, &format!("levels from 0 to {}", 100.0 / scale)));
@@ -133,10 +142,17 @@ builtins! {
     ///
     /// >> disp(rescale([2 4 10], -1, 1))
     /// -1.0000 -0.5000 1.0000
-    "B = rescale(A)" | "B = rescale(A, low, high)" => |call| {
-        let (a, low, high) = (call.real(0)?, call.scalar_or(1, 0.0)?, call.scalar_or(2, 1.0)?);
-        let [least, most] = [f64::min, f64::max].map(|pick| a.iter().copied().fold(f64::NAN, pick));
-        Ok(a.map(|x| if least == most { low } else { low + (x - least) / (most - least) * (high - low) }).into())
+    "B = rescale(A)" | "B = rescale(A, low, high, ...)" => |call| {
+        let options_at = if call.text_at(1).is_some() { 1 } else { 3 };
+        let (a, options) = (call.real(0)?, call.options(options_at, &["InputMin", "InputMax"])?);
+        call.args.truncate(options_at);
+        let (low, high) = (call.scalar_or(1, 0.0)?, call.scalar_or(2, 1.0)?);
+        let end = |name: &str, pick: fn(f64, f64) -> f64| options.get(name).cloned().unwrap_or(a.iter().copied().fold(f64::NAN, pick).into()).real();
+        let ends = ops::broadcast(&*end("InputMin", f64::min)?, &*end("InputMax", f64::max)?, |&least, &most| Complex64::new(least, most))?;
+        ops::broadcast(&a, &ends, |&x, &Complex64 { re: least, im: most }| {
+            let x = if x.is_nan() { x } else { x.max(least).min(most) };
+            if least == most { low } else { low + (x - least) / (most - least) * (high - low) }
+        }).map(Value::from)
     };
 
     /// Summaries over a sliding window of k elements, or of [before after], which is cut short at the ends.
@@ -144,7 +160,8 @@ builtins! {
     /// >> disp(movmean([1 3 5 11], 3))
     /// 2.0000 3.0000 6.3333 8.0000
     "M = movmean(A, k, ...)" | "M = movmedian(A, k, ...)" | "S = movsum(A, k, ...)" | "M = movmax(A, k, ...)"
-    | "M = movmin(A, k, ...)" | "S = movstd(A, k, ...)" => |call| {
+    | "M = movmin(A, k, ...)" | "S = movstd(A, k, ...)"
+        | "V = movvar(A, k, ...)" | "P = movprod(A, k, ...)" => |call| {
         let (before, after) = match *call.real(1)?.data() {
             [width] if width >= 1.0 => (width as usize / 2, (width as usize - 1) / 2),
             [before, after] => (before as usize, after as usize),
@@ -156,8 +173,16 @@ builtins! {
             "movsum" => vector::sum,
             "movmax" => |window| window.iter().copied().fold(f64::NAN, f64::max),
             "movmin" => |window| window.iter().copied().fold(f64::NAN, f64::min),
+            "movprod" => |window| window.iter().product(),
+            "movvar" => |window| variance(window, 1.0),
             _ => |window| variance(window, 1.0).sqrt(),
         };
+        if ["movstd", "movvar"].contains(&call.name) && call.len() > 2 && call.text_at(2).is_none() {
+            if call.scalar_or(2, 0.0)? != 0.0 {
+                return Err(call.expected(2, "the weighting 0"));
+            }
+            call.args.remove(2);
+        }
         let job = Reduction::of(call, 2)?;
         let numbers = job.values.real()?;
         numbers.map_lanes(job.axis, numbers.shape().extent(job.axis), |lane, out| {
@@ -166,6 +191,37 @@ builtins! {
                 *out = if job.omit_nan { summary(&sorted(window)) } else { summary(window) };
             }
         }).map(Value::from)
+    };
+
+    /// The mean without the highest and lowest values, which together are a percentage of all.
+    ///
+    /// >> disp(trimmean([1 2 3 4 100], 40))
+    /// 3
+    "m = trimmean(A, percent)" | "m = trimmean(A, percent, dim)" => |call| {
+        let percent = Some(call.scalar(1)?).filter(|percent| (0.0..100.0).contains(percent));
+        let percent = percent.ok_or_else(|| call.expected(1, "a percentage below 100"))?;
+        Reduction::of(call, 2)?.each_lane(|lane| {
+            let known = sorted(lane);
+            let cut = (known.len() as f64 * percent / 200.0 - 0.5).ceil() as usize;
+            mean(&known[cut..known.len() - cut])
+        })
+    };
+
+    /// The mean and the standard deviation of all elements.
+    ///
+    /// >> disp(mean2([1 2; 3 4]))
+    /// 2.5000
+    "m = mean2(A)" | "s = std2(A)" => |call| call.real(0).map(|a| if call.name == "mean2" { mean(&a) } else { variance(&a, 1.0).sqrt() }.into());
+
+    /// The root-mean-square error of forecasts, or their mean absolute error in percent of the actual values.
+    ///
+    /// >> disp(mape([110 90], [100 100]))
+    /// 10
+    "e = rmse(forecast, actual, ...)" | "e = mape(forecast, actual, ...)" => |call| {
+        let is_rmse = call.name == "rmse";
+        let miss = |forecast: f64, actual: f64| if is_rmse { forecast - actual } else { (100.0 * (forecast - actual) / actual).abs() };
+        call.args[0] = ops::broadcast_real(call.real(0)?, call.real(1)?, miss)?.into();
+        Reduction::of(call, 2)?.each_lane(|lane| if is_rmse { mean_of(lane, |x| x * x).sqrt() } else { mean(lane) })
     };
 }
 
@@ -189,13 +245,13 @@ pub(super) fn variance(lane: &[f64], lost: f64) -> f64 {
 }
 
 /// In rising order, without NaN.
-fn sorted(lane: &[f64]) -> Vec<f64> {
+pub(super) fn sorted(lane: &[f64]) -> Vec<f64> {
     let mut known: Vec<f64> = lane.iter().copied().filter(|x| !x.is_nan()).collect();
     known.sort_unstable_by(f64::total_cmp);
     known
 }
 
-fn median(lane: &[f64]) -> f64 {
+pub(super) fn median(lane: &[f64]) -> f64 {
     if lane.is_empty() || lane.iter().any(|x| x.is_nan()) {
         return f64::NAN;
     }
@@ -218,8 +274,15 @@ fn spread(call: &mut Call) -> Result<Value> {
     }
     let weights = call.given(1).map(|_| call.real(1)).transpose()?.unwrap_or_else(|| Array::scalar(0.0).into());
     let finish = if call.name == "std" { f64::sqrt } else { std::convert::identity };
+    if let Value::Complex(numbers) = call.args[0].clone() {
+        let [re, im] = [numbers.map(|z| z.re), numbers.map(|z| z.im)].map(|part| {
+            call.args[0] = part.into();
+            call.interp.call_builtin("var", call.args.clone(), 1)?.real()
+        });
+        return Ok(ops::broadcast_real(re?, im?, |re, im| finish(re + im))?.into());
+    }
     let job = Reduction::of(call, 2)?;
-    match *weights.data() {
+    let spreads = match *weights.data() {
         [w @ (0.0 | 1.0)] => job.each_lane(|lane| finish(variance(lane, 1.0 - w))),
         _ if weights.len() > 1 && weights.len() == job.values.shape().extent(job.axis) && !job.omit_nan => job
             .each_lane(|lane| {
@@ -228,7 +291,13 @@ fn spread(call: &mut Call) -> Result<Value> {
                 finish(lane.iter().zip(weights.iter()).map(|(x, w)| w * (x - centre).powi(2)).sum::<f64>() / total)
             }),
         _ => Err(call.expected(1, "0, 1, or a weight for each value")),
+    }?;
+    if call.outputs < 2 {
+        return Ok(spreads);
     }
+    let centre =
+        |lane: &[f64]| if weights.len() > 1 { vector::dot(lane, &weights) / vector::sum(&weights) } else { mean(lane) };
+    Ok(Value::list(vec![spreads, job.each_lane(centre)?]))
 }
 
 /// Each lane less a centre, over a scale.
@@ -247,6 +316,17 @@ fn normalize(call: &mut Call) -> Result<Value> {
     let at = (1..call.len()).find(|&at| call.text_at(at).is_some()).unwrap_or(call.len());
     let method =
         if at < call.len() { call.choice(at, &["zscore", "range", "norm", "center", "scale"])? } else { "zscore" };
+    let kinds: &[&str] = match method {
+        "zscore" => &["std", "robust"],
+        "center" => &["mean", "median"],
+        "scale" => &["std", "mad", "first", "iqr"],
+        _ => &[],
+    };
+    let kind = if call.len() == at + 2 && call.text_at(at + 1).is_some() && !kinds.is_empty() {
+        call.choice(at + 1, kinds).inspect(|_| drop(call.args.pop()))?
+    } else {
+        ""
+    };
     if ["center", "scale"].contains(&method) && call.len() > at + 1 {
         let given = call.options(at, &["center", "scale"])?;
         let [centre, scale] =
@@ -271,6 +351,11 @@ fn normalize(call: &mut Call) -> Result<Value> {
             setting.first().copied().unwrap_or(2.0),
         );
         match method {
+            _ if kind == "robust" => (median(&known), median_deviation(&known)),
+            _ if kind == "median" => (median(&known), 1.0),
+            _ if kind == "mad" => (0.0, median_deviation(&known)),
+            _ if kind == "first" => (0.0, lane.first().copied().unwrap_or(1.0)),
+            _ if kind == "iqr" => (0.0, percentile(&known, 75.0) - percentile(&known, 25.0)),
             "zscore" => (mean(&known), variance(&known, 1.0).sqrt()),
             "center" => (mean(&known), 1.0),
             "scale" => (0.0, variance(&known, 1.0).sqrt()),
@@ -287,4 +372,9 @@ fn normalize(call: &mut Call) -> Result<Value> {
         job.each_lane(|lane| both(lane).0)?,
         job.each_lane(|lane| both(lane).1)?,
     ]))
+}
+
+pub(super) fn median_deviation(lane: &[f64]) -> f64 {
+    let middle = median(lane);
+    median(&lane.iter().map(|x| (x - middle).abs()).collect::<Vec<_>>())
 }

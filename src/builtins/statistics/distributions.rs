@@ -14,7 +14,8 @@ builtins! {
     /// >> disp(unidrnd(10, 1, 3))
     /// 9 10 2
     "R = normrnd(mu, sigma, ...)" | "R = unifrnd(low, high, ...)" | "R = unidrnd(n, ...)" | "R = exprnd(mu, ...)"
-    | "R = binornd(n, p, ...)" | "R = poissrnd(lambda, ...)" => |call| draw(call, Family::by_prefix(call.name));
+    | "R = binornd(n, p, ...)" | "R = poissrnd(lambda, ...)"
+        | "R = lognrnd(mu, sigma, ...)" | "R = gamrnd(a, b, ...)" | "R = betarnd(a, b, ...)" | "R = chi2rnd(v, ...)" | "R = trnd(v, ...)" => |call| draw(call, Family::by_prefix(call.name));
 
     /// Random numbers from a distribution that is named, with its parameters, or made by `makedist`. Sizes may follow.
     ///
@@ -49,8 +50,7 @@ builtins! {
             centre = centre.transposed()?;
         }
         let side = centre.cols();
-        let factor = (*covariance.shape() == Shape::matrix(side, side)).then(|| numeric::cholesky(covariance.view()).ok()).flatten();
-        let factor = factor.ok_or_else(|| call.expected(1, &format!("a positive definite {side}x{side} matrix")))?;
+        let factor = factor_of(&covariance, side)?;
         let rows = if call.len() > 2 { call.count(2)? } else { centre.rows() };
         let noise = Array::from_fn(rows, side, |_, _| call.interp.random.normal())?;
         let shaped = ops::multiply(noise.into(), false, crate::builtins::math::value_of(factor), false)?;
@@ -65,6 +65,48 @@ builtins! {
     "y = normpdf(x, ...)" | "p = normcdf(x, ...)" | "x = norminv(p, ...)" | "y = unifpdf(x, ...)" | "p = unifcdf(x, ...)"
     | "y = exppdf(x, ...)" | "p = expcdf(x, ...)" | "y = tpdf(x, v)" | "p = tcdf(x, v)" | "x = tinv(p, v)" | "y = chi2pdf(x, v)"
     | "p = chi2cdf(x, v)" | "x = chi2inv(p, v)" | "y = fpdf(x, v1, v2)" | "p = fcdf(x, v1, v2)" | "x = finv(p, v1, v2)" => evaluate;
+
+    /// The chance of exactly x successes in n trials, or of x events where lambda are expected.
+    ///
+    /// >> disp(binopdf(1, 2, 0.5))
+    /// 0.5000
+    "y = binopdf(x, n, p)" | "y = poisspdf(x, lambda)" => |call| {
+        let pairs = ops::broadcast(&*call.real(1)?, &*call.real(call.len() - 1)?, |&a, &b| value::Complex64::new(a, b))?;
+        let (log_factorial, log_power) = (|n: f64| libm::lgamma(n + 1.0), |base: f64, n: f64| if n == 0.0 { 0.0 } else { n * base.ln() });
+        ops::broadcast(&*call.real(0)?, &pairs, |&x, &value::Complex64 { re: n, im: p }| match call.name {
+            _ if x < 0.0 || x.fract() > 0.0 => 0.0,
+            "poisspdf" => (log_power(p, x) - p - log_factorial(x)).exp(),
+            _ if x > n => 0.0,
+            _ => (log_factorial(n) - log_factorial(x) - log_factorial(n - x) + log_power(p, x) + log_power(1.0 - p, n - x)).exp(),
+        }).map(Value::from)
+    };
+
+    /// The density of a multivariate normal distribution at each row of X.
+    ///
+    /// >> disp(mvnpdf([0 0], [0 0], eye(2)))
+    /// 0.1592
+    "y = mvnpdf(X)" | "y = mvnpdf(X, mu, sigma)" => |call| {
+        let centre = call.given(1).cloned().unwrap_or(0.0.into()).real()?;
+        let offsets = ops::broadcast_real(call.matrix(0)?, centre, |x, mu| x - mu)?.transposed()?;
+        let side = offsets.rows();
+        let given = call.given(2).map_or_else(|| Array::from_fn(1, side, |_, _| 1.0).map(Into::into), |_| call.matrix(2))?;
+        let covariance = if given.shape().is_row() { Array::from_fn(given.len(), given.len(), |row, col| if row == col { given[row] } else { 0.0 })?.into() } else { given };
+        let factor = factor_of(&covariance, side)?;
+        let scale = factor.diagonal().product() * std::f64::consts::TAU.powf(side as f64 / 2.0);
+        let whitened = ops::solve(&crate::builtins::math::value_of(factor.transpose()), &offsets.into(), &mut None)?.real()?;
+        Ok(whitened.reduce(0, |z| (-numeric::vector::dot(z, z) / 2.0).exp() / scale)?.transposed()?.into())
+    };
+
+    /// Adds white noise at a signal-to-noise ratio in decibels. The signal's power is 1, unless it is 'measured'.
+    ///
+    /// >> disp(round(10 * std(awgn(zeros(1, 10000), 20))))
+    /// 1
+    "y = awgn(x, snr)" | "y = awgn(x, snr, 'measured')" => |call| {
+        let x = call.real(0)?;
+        let power = if call.len() > 2 { call.choice(2, &["measured"]).map(|_| numeric::vector::dot(&x, &x) / x.len() as f64)? } else { 1.0 };
+        let deviation = (power / 10f64.powf(call.scalar(1)? / 10.0)).sqrt();
+        Ok(x.map(|x| x + deviation * call.interp.random.normal()).into())
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +118,7 @@ struct Family {
     draw: fn(&mut Random, f64, f64) -> f64,
 }
 
-const FAMILIES: [Family; 6] = [
+const FAMILIES: [Family; 11] = [
     Family {
         name: "Normal",
         prefix: "norm",
@@ -129,7 +171,55 @@ const FAMILIES: [Family; 6] = [
             }
         },
     },
+    Family {
+        name: "Lognormal",
+        prefix: "logn",
+        parameters: &[("mu", 0.0), ("sigma", 1.0)],
+        draw: |random, mu, sigma| (mu + sigma * random.normal()).exp(),
+    },
+    Family {
+        name: "Gamma",
+        prefix: "gam",
+        parameters: &[("a", 1.0), ("b", 1.0)],
+        draw: |random, a, b| b * gamma(random, a),
+    },
+    Family {
+        name: "Beta",
+        prefix: "beta",
+        parameters: &[("a", 1.0), ("b", 1.0)],
+        draw: |random, a, b| (1.0 + gamma(random, b) / gamma(random, a)).recip(),
+    },
+    Family {
+        name: "Chisquare",
+        prefix: "chi2",
+        parameters: &[("nu", 1.0)],
+        draw: |random, nu, _| 2.0 * gamma(random, nu / 2.0),
+    },
+    Family {
+        name: "T",
+        prefix: "t",
+        parameters: &[("nu", 1.0)],
+        draw: |random, nu, _| random.normal() / (2.0 * gamma(random, nu / 2.0) / nu).sqrt(),
+    },
 ];
+
+/// A gamma variate of scale 1, by the method of Marsaglia and Tsang (2000).
+fn gamma(random: &mut Random, shape: f64) -> f64 {
+    if !(shape > 0.0 && shape.is_finite()) {
+        return f64::NAN;
+    }
+    if shape < 1.0 {
+        return gamma(random, shape + 1.0) * random.uniform().powf(shape.recip());
+    }
+    let d = shape - 1.0 / 3.0;
+    loop {
+        let x = random.normal();
+        let v = (1.0 + x / (9.0 * d).sqrt()).powi(3);
+        if v > 0.0 && random.uniform().ln() < x * x / 2.0 + d * (1.0 - v + v.ln()) {
+            return d * v;
+        }
+    }
+}
 
 /// Beyond this, a count is drawn from the normal distribution that it has come to resemble.
 const MOST_TRIALS: f64 = 1e5;
@@ -241,4 +331,9 @@ impl Object for Distribution {
             self.family.parameters.iter().zip(&self.parameters).map(|(&(name, _), &value)| (name, value.into()));
         parameters.chain([("DistributionName", self.family.name.into())]).collect()
     }
+}
+
+fn factor_of(covariance: &Array<f64>, side: usize) -> Result<numeric::Matrix> {
+    let factor = (*covariance.shape() == Shape::matrix(side, side)).then(|| numeric::cholesky(covariance.view()).ok());
+    factor.flatten().ok_or_else(|| crate::error!("the covariance must be a positive definite {side}x{side} matrix"))
 }

@@ -90,6 +90,68 @@ builtins! {
     /// >> [group, centres] = kmeans([1; 3; 20; 22], 2); disp(sort(centres)')
     /// 2 21
     "[group, C, sums, D] = kmeans(X, k, ...)" => kmeans;
+
+    /// A row for each value, with its count and percentage. Positive whole numbers are listed from 1 on.
+    ///
+    /// >> disp(tabulate([1 3 3 3]))
+    /// 1 1 25
+    /// 2 0 0
+    /// 3 3 75
+    "T = tabulate(x)" => tabulate;
+
+    /// How often each value of x occurs with each value of y.
+    ///
+    /// >> disp(crosstab([1 1 2], [5 6 6]))
+    /// 1 1
+    /// 0 1
+    "T = crosstab(x, y)" => |call| {
+        if call.args[0].len() != call.args[1].len() {
+            return Err(call.expected(1, "as many values as the first argument has"));
+        }
+        let [x, y] = [0, 1].map(|at| call.take(at).and_then(|list| numbered(call, list)));
+        let ((rows, x), (cols, y)) = (x?, y?);
+        let mut counts = Array::filled(Shape::matrix(rows.len(), cols.len()), 0.0)?;
+        x.iter().zip(y).for_each(|(row, col)| counts[row + col * rows.len()] += 1.0);
+        Ok(counts.into())
+    };
+
+    /// The ROC curve of scores for one class: false and true positive rates at each threshold, and the area under it.
+    ///
+    /// >> [x, y, t, area] = perfcurve([0 0 1 1], [0.1 0.4 0.35 0.8], 1); disp(area)
+    /// 0.7500
+    "[X, Y, T, area] = perfcurve(labels, scores, positive)" => |call| {
+        let is_positive = call.interp.call_builtin("ismember", smallvec![call.args[0].clone(), call.args[2].clone()], 1)?.logical()?;
+        let (scores, positives) = (call.real(1)?, is_positive.iter().filter(|&&flag| flag).count());
+        if scores.len() != is_positive.len() || positives == 0 || positives == scores.len() || scores.iter().any(|score| score.is_nan()) {
+            bail!("`perfcurve` needs a score for each label, and labels both in and out of the positive class");
+        }
+        let order = crate::builtins::arrays::sorted_order(&scores, true);
+        let (mut curve, mut area) = (vec![[0.0, 0.0, scores[order[0]]]], 0.0);
+        for tied in order.chunk_by(|&a, &b| scores[a] == scores[b]) {
+            let ([x, y, _], hits) = (curve[curve.len() - 1], tied.iter().filter(|&&at| is_positive[at]).count());
+            let (across, up) = ((tied.len() - hits) as f64 / (scores.len() - positives) as f64, hits as f64 / positives as f64);
+            area += across * (y + up / 2.0);
+            curve.push([x + across, y + up, scores[tied[0]]]);
+        }
+        let columns = (0..3).map(|part| Value::column(curve.iter().map(|point| point[part]).collect()));
+        Ok(Value::list(columns.chain([area.into()]).collect()))
+    };
+
+    /// Draws k elements of a vector or rows of a matrix, putting each back unless 'Replace' is false.
+    ///
+    /// >> disp(datasample(11:20, 3))
+    /// 19 20 12
+    "[y, index] = datasample(data, k)" | "[y, index] = datasample(data, k, dim, ...)" => |call| {
+        let (shape, has_axis) = (call.args[0].shape(), call.len() > 2 && call.text_at(2).is_none());
+        let axis = if has_axis { call.axis(2)? } else { None }.unwrap_or(shape.first_long_axis());
+        let (count, wanted) = (shape.extent(axis).into(), call.count(1)?.into());
+        let picks = match call.options(2 + usize::from(has_axis), &["Replace"])?.flag("Replace", true)? {
+            true => call.interp.call_builtin("randi", smallvec![count, 1.0.into(), wanted], 1)?,
+            false => call.interp.call_builtin("randperm", smallvec![count, wanted], 1)?,
+        };
+        let subscripts = (0..shape.len().max(axis + 1)).map(|nth| if nth == axis { picks.clone() } else { Value::Colon });
+        Ok(Value::list(vec![value::read(&call.args[0], &[value::Subscript::Paren(subscripts.collect())])?, picks]))
+    };
 }
 
 fn edges(call: &Call) -> Result<Vec<f64>> {
@@ -109,7 +171,7 @@ fn tally(bins: &[usize], counts: &mut [f64]) {
 }
 
 /// The distinct values, and the zero-based number of each element among them. Texts are numbered as they come.
-fn numbered(call: &mut Call, list: Value) -> Result<(Value, Vec<usize>)> {
+pub(super) fn numbered(call: &mut Call, list: Value) -> Result<(Value, Vec<usize>)> {
     let order = if matches!(list, Value::Cell(_) | Value::String(_)) { "stable" } else { "sorted" };
     let Value::List(found) = call.interp.call_builtin("unique", smallvec![list, order.into()], 3)? else {
         bail!("no classes")
@@ -187,4 +249,33 @@ fn group_means(samples: &Array<f64>, centres: &Array<f64>) -> Array<f64> {
         *sum = if sizes[at / rows] > 0.0 { *sum / sizes[at / rows] } else { centres[at] };
     }
     sums
+}
+
+fn tabulate(call: &mut Call) -> Result<Value> {
+    let (mut classes, mut numbers) = call.take(0).and_then(|list| numbered(call, list))?;
+    if let Ok(values) = classes.real() {
+        // NaN sorts last, and is not counted.
+        let known = &values[..values.partition_point(|x| !x.is_nan())];
+        numbers.retain(|&number| number < known.len());
+        classes = Value::column(known.to_vec());
+        if let Some(places) = known.iter().map(|&x| value::index::position(x)).collect::<Option<Vec<_>>>() {
+            numbers.iter_mut().for_each(|number| *number = places[*number]);
+            classes = Array::from_fn(places.last().map_or(0, |last| last + 1), 1, |row, _| row as f64 + 1.0)?.into();
+        }
+    }
+    let mut counts = Array::filled(Shape::matrix(classes.len(), 1), 0.0)?;
+    numbers.iter().for_each(|&number| counts[number] += 1.0);
+    let shares = counts.map(|count| 100.0 * count / numbers.len() as f64);
+    if call.outputs == 0 {
+        call.interp.print("  Value    Count   Percent\n")?;
+        for (at, name) in classes.strings()?.iter().enumerate() {
+            call.interp.print(&format!("{name:>7} {:>8} {:>9.2}%\n", counts[at], shares[at]))?;
+        }
+        return Ok(Value::Unset);
+    }
+    if classes.is_numeric() {
+        return value::concat(1, &[classes, counts.into(), shares.into()]);
+    }
+    let cells = [counts, shares].map(|column| column.map(|&x| Value::Num(x)).into());
+    value::concat(1, &[&[Value::cell_of_texts(classes.strings()?.iter())], &cells[..]].concat())
 }

@@ -3,10 +3,19 @@
 mod describe;
 mod distributions;
 mod grouping;
+mod partition;
 mod relate;
+mod series;
 
 use crate::interp::Builtin;
 
 pub use describe::percentile;
 
-pub const FILES: &[&[Builtin]] = &[describe::BUILTINS, distributions::BUILTINS, grouping::BUILTINS, relate::BUILTINS];
+pub const FILES: &[&[Builtin]] = &[
+    describe::BUILTINS,
+    distributions::BUILTINS,
+    grouping::BUILTINS,
+    partition::BUILTINS,
+    relate::BUILTINS,
+    series::BUILTINS,
+];

@@ -8,7 +8,7 @@ use crate::interp::Call;
 use crate::numeric::{self, vector};
 use crate::value::{Array, Shape, Value, ops};
 use crate::{bail, builtins};
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, FisherSnedecor, StudentsT};
 
 builtins! {
     /// The covariance of the columns, or of two vectors. It divides by n - 1, or with w = 1 by n.
@@ -17,6 +17,9 @@ builtins! {
     /// 1 2
     /// 2 4
     "C = cov(A)" | "C = cov(x, y, w)" => |call| {
+        if call.args[0].is_null() {
+            return Ok(f64::NAN.into());
+        }
         let has_w = call.len() == 3 || (call.len() == 2 && call.args[1].len() == 1 && call.args[0].len() != 1);
         let lost = if has_w { 1.0 - call.scalar(call.len() - 1)? } else { 1.0 };
         call.args.truncate(call.len() - usize::from(has_w));
@@ -98,11 +101,43 @@ builtins! {
     /// 2.0000
     "[coeff, score, latent, tsquared, explained, mu] = pca(X, ...)" | "[coeff, score, latent, tsquared] = princomp(X)" => pca;
 
-    /// The least-squares coefficients b of y = X*b. Only b is given; a constant term needs a column of ones in X.
+    /// Linear regression of y on the columns of X, leaving out rows with NaN. Then come intervals for the coefficients,
+    /// the residuals, intervals for those, and [R^2, F, p, error variance]. The intervals miss with chance alpha (0.05).
     ///
-    /// >> disp(regress([3; 5; 7], [ones(3, 1) (1:3)'])')
-    /// 1.0000 2.0000
-    "b = regress(y, X)" => |call| ops::solve(&call.args[1], &call.args[0], &mut None);
+    /// >> disp(regress([1; 3; 4], [1 0; 1 1; 1 2])')
+    /// 1.1667 1.5000
+    "[b, bint, r, rint, stats] = regress(y, X)" | "[b, bint, r, rint, stats] = regress(y, X, alpha)" => regress;
+
+    /// The rank of each value in its column, where equal values share the mean of their ranks.
+    ///
+    /// >> disp(tiedrank([10 30 10]))
+    /// 1.5000 3.0000 1.5000
+    "R = tiedrank(A)" => |call| {
+        let values = call.real(0)?;
+        let axis = values.shape().first_long_axis();
+        let ranked = values.map_lanes(axis, values.shape()[axis], ranks)?;
+        Ok(ops::broadcast(&values, &ranked, |&x, &rank| if x.is_nan() { x } else { rank })?.into())
+    };
+
+    /// The correlation coefficient of all elements of two arrays.
+    ///
+    /// >> disp(corr2([1 2; 3 4], [1 3; 2 4]))
+    /// 0.8000
+    "r = corr2(A, B)" => |call| {
+        let (a, b) = (Array::column(call.real(0)?.to_vec()), Array::column(call.real(1)?.to_vec()));
+        correlation(&a, &b, false)
+    };
+
+    /// The squared Mahalanobis distance of each row of Y from the samples X.
+    ///
+    /// >> disp(mahal(3.5, [1; 2; 3]))
+    /// 2.2500
+    "d = mahal(Y, X)" => |call| {
+        let (y, x) = (call.matrix(0)?, call.matrix(1)?);
+        let (offsets, spread) = (ops::broadcast(&y, &x.reduce(0, mean)?, |y, centre| y - centre)?.transposed()?, centred(&x)?);
+        let solved = ops::solve(&cross_products(&spread, &spread)?.into(), &offsets.clone().into(), &mut None)?.real()?;
+        Ok(Value::column((0..offsets.cols()).map(|at| vector::dot(offsets.col(at), solved.col(at)) * (x.rows() as f64 - 1.0)).collect()))
+    };
 }
 
 /// One column for each variable: a matrix as it is, or one or two vectors side by side.
@@ -218,5 +253,50 @@ fn pca(call: &mut Call) -> Result<Value> {
         Value::column(t_squared),
         explained,
         centre,
+    ]))
+}
+
+fn regress(call: &mut Call) -> Result<Value> {
+    let (all_y, all_x, alpha) = (call.real(0)?, call.matrix(1)?, call.scalar_or(2, 0.05)?);
+    if all_y.len() != all_x.rows() || !(alpha > 0.0 && alpha < 1.0) {
+        bail!("`regress` needs a row of X for each of the {} values of y, and alpha between 0 and 1", all_y.len());
+    }
+    let is_known = |&row: &usize| !all_y[row].is_nan() && (0..all_x.cols()).all(|col| !all_x.at(row, col).is_nan());
+    let known: Vec<usize> = (0..all_y.len()).filter(is_known).collect();
+    let (x, y) = (
+        Array::from_fn(known.len(), all_x.cols(), |row, col| *all_x.at(known[row], col))?,
+        Array::from_fn(known.len(), 1, |row, _| all_y[known[row]])?,
+    );
+    let b = numeric::basic_solution(x.view(), y.view())?.x;
+    if call.outputs < 2 {
+        return Ok(Value::column(b));
+    }
+    let (inverse, rank) = (numeric::pseudo_inverse(x.view(), None)?, numeric::rank(x.view(), None)? as f64);
+    let residuals: Vec<f64> = (0..all_y.len())
+        .map(|row| all_y[row] - (0..b.len()).map(|col| all_x.at(row, col) * b[col]).sum::<f64>())
+        .collect();
+    let (squares, freedom) = (known.iter().map(|&row| residuals[row].powi(2)).sum::<f64>(), known.len() as f64 - rank);
+    let t = StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(1.0 - alpha / 2.0));
+    let intervals = |centres: &[f64], variance: &dyn Fn(usize) -> f64| {
+        Array::from_fn(centres.len(), 2, |at, side| centres[at] + [-t, t][side] * variance(at).sqrt()).map(Value::from)
+    };
+    // A residual's variance is estimated without its own sample.
+    let residual_variance = |row: usize| {
+        let Ok(nth) = known.binary_search(&row) else { return f64::NAN };
+        let room = 1.0 - (0..b.len()).map(|col| x.at(nth, col) * inverse[(col, nth)]).sum::<f64>();
+        ((room * squares - residuals[row].powi(2)) / (freedom - 1.0)).max(0.0)
+    };
+    let total = variance(&y, 0.0) * y.len() as f64;
+    let f = (total - squares) / (rank - 1.0) / (squares / freedom);
+    let chance = match FisherSnedecor::new(rank - 1.0, freedom) {
+        Ok(distribution) if !f.is_nan() => distribution.sf(f),
+        _ => f64::NAN,
+    };
+    Ok(Value::list(vec![
+        Value::column(b.clone()),
+        intervals(&b, &|at| inverse.row(at).norm_squared() * squares / freedom)?,
+        Value::column(residuals.clone()),
+        intervals(&residuals, &residual_variance)?,
+        Value::row(vec![1.0 - squares / total, f, chance, squares / freedom]),
     ]))
 }

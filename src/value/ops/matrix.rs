@@ -86,6 +86,10 @@ pub(super) fn solve_right(b: &Value, a: &Value, trouble: &mut Option<Trouble>) -
 pub(super) fn power(base: Value, exponent: Value, trouble: &mut Option<Trouble>) -> Result<Value> {
     let size = base.rows();
     let by_element = "to raise each element, write .^";
+    if base.len() == 1 && exponent.shape().as_matrix() == Some([exponent.rows(); 2]) {
+        let base = base.complex()?[0];
+        return by_eigenvalues(&exponent, |z| base.powc(z));
+    }
     if exponent.len() != 1 || base.shape() != Shape::matrix(size, size) {
         return Err(error!(
             "`^` needs a square matrix and a scalar, but the sizes are {} and {}",
@@ -97,7 +101,7 @@ pub(super) fn power(base: Value, exponent: Value, trouble: &mut Option<Trouble>)
     }
     let power = exponent.scalar()?;
     if power.fract() != 0.0 || power.abs() > 1e18 {
-        bail!("a matrix can only be raised to a whole power; {by_element}");
+        return by_eigenvalues(&base, |z| z.powf(power));
     }
     let mut result: Value = Array::from_fn(size, size, |row, col| f64::from(row == col))?.into();
     let mut square = if power < 0.0 { solve(&base, &result, trouble)? } else { base };
@@ -113,6 +117,23 @@ pub(super) fn power(base: Value, exponent: Value, trouble: &mut Option<Trouble>)
         }
     }
     Ok(result)
+}
+
+/// A function of a real square matrix, from that function of its eigenvalues.
+pub fn by_eigenvalues(matrix: &Value, function: impl Fn(Complex64) -> Complex64) -> Result<Value> {
+    let (a, mut trouble) = (matrix.real()?, None);
+    let pairs = numeric::eigen(a.view())?;
+    let vectors: Value = Array::<Complex64>::new(a.shape().clone(), pairs.vectors.data.into()).into();
+    let changed = Array::row(pairs.values.into_iter().map(function).collect());
+    let result =
+        solve_right(&apply(BinaryOp::Multiply, vectors.clone(), changed.into())?, &vectors, &mut trouble)?.complex()?;
+    if trouble.is_some() {
+        bail!("this needs a matrix that has a full set of eigenvectors");
+    }
+    // Conjugate pairs of eigenvalues leave only rounding in the imaginary parts.
+    let largest = result.iter().fold(0.0, |most, z| z.norm().max(most));
+    let is_real = result.iter().all(|z| z.im.abs() <= 1e-12 * largest);
+    Ok(result.map(|&z| if is_real { z.re.into() } else { z }).into())
 }
 
 #[cold]

@@ -6,7 +6,7 @@ mod matrix;
 pub mod scalar;
 
 pub use broadcast::{broadcast, broadcast_real};
-pub use matrix::{multiply, solve};
+pub use matrix::{by_eigenvalues, multiply, solve};
 
 use super::{Array, Value};
 use crate::diag::Result;
