@@ -33,7 +33,7 @@ pub fn lessons() -> Vec<Lesson> {
 pub fn find(name: &str) -> Result<Lesson> {
     if name.ends_with(".m") {
         let path = std::path::absolute(name).unwrap_or_else(|_| name.into());
-        let source = Source::new(name, Some(path.clone()), io::read_text(Path::new(name))?);
+        let source = Source::new(name, Some(path.clone()), io::read_script(Path::new(name))?);
         return Lesson::parse(&path.to_string_lossy(), source);
     }
     let mut all = lessons();

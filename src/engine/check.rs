@@ -14,7 +14,7 @@ const MAKERS: &[&str] = &["load", "eval", "evalin", "assignin", "run"];
 
 /// The syntax error in a file, or else the functions that it needs and that are nowhere to be found.
 pub fn check(interp: &mut Interp, file: &Path) -> Vec<Error> {
-    let source = io::read_text(file).map(|text| Source::new(file.display().to_string(), Some(file.into()), text));
+    let source = io::read_script(file).map(|text| Source::new(file.display().to_string(), Some(file.into()), text));
     let program = match source.and_then(|source| interp.parse(source)) {
         Ok(program) => program,
         Err(error) => return vec![error],
@@ -114,7 +114,7 @@ fn learn_variables(interp: &mut Interp, uses: &[Use], known: &mut BTreeSet<Strin
             known.extend(loaded.record().iter().flat_map(|record| record.names()).map(|name| name.to_string()));
             known.extend(Path::new(file).file_stem().map(|stem| stem.to_string_lossy().into_owned()));
         } else if let Some(crate::interp::Found::File(file)) = interp.find_function(used.name) {
-            let script = io::read_text(&file).and_then(|text| syntax::parse(Source::new("", None, text)));
+            let script = io::read_script(&file).and_then(|text| syntax::parse(Source::new("", None, text)));
             known.extend(script.iter().flat_map(|script| assigned_names(&script.statements)).map(String::from));
         } else {
             is_opaque |= MAKERS.contains(&used.name);

@@ -67,6 +67,11 @@ pub fn read_text(path: &Path) -> Result<String> {
     read_bytes(path).map(syntax::decode_verbatim)
 }
 
+/// The text of a script, with every line end as `\n`.
+pub fn read_script(path: &Path) -> Result<String> {
+    read_bytes(path).map(|bytes| syntax::decode(&bytes))
+}
+
 /// Writes beside the file and renames over it, so that a failure leaves the old one whole.
 pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_path_buf());

@@ -7,4 +7,4 @@ pub mod onnx;
 pub mod table;
 pub mod workbook;
 
-pub use disk::{destination, failure, locate, open, read_bytes, read_text, write_atomically};
+pub use disk::{destination, failure, locate, open, read_bytes, read_script, read_text, write_atomically};

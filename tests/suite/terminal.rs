@@ -57,7 +57,7 @@ fn files_beside_a_script_are_found_and_figures_are_written() {
 fn check_names_what_is_missing_and_runs_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.m").display().to_string();
-    std::fs::write(&file, "disp('ran'); x = 1; f = @(q) q + x;\nif x, y = no_such(f(x)); end").unwrap();
+    std::fs::write(&file, "disp('ran'); x = 1; f = @(q) q + x;\r\nif x, y = no_such(f(x)); end").unwrap();
     let (status, stdout, stderr) = piped(&["check", &file], "");
     assert!(
         status == 1 && stdout.is_empty() && stderr.matches("error").count() == 1 && stderr.contains("`no_such`"),
@@ -189,7 +189,7 @@ fn long_training_shows_progress_and_can_be_stopped_with_its_network_kept() {
 fn saving_the_script_reloads_it() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("edited.m");
-    std::fs::write(&file, "before = 1;\n").unwrap();
+    std::fs::write(&file, "before = 1;\r\n").unwrap();
     let mut session = Session::start(&["step", &file.display().to_string()]);
     session.shows("1>before = 1;");
     std::fs::write(&file, "after = 2;\n").unwrap();

@@ -41,7 +41,7 @@ impl Worker {
     pub(super) fn step_file(&self, interp: &mut Interp, file: &Path) -> Result<()> {
         let file = interp.path.resolve(file);
         let shown = file.strip_prefix(interp.path.working_folder()).unwrap_or(&file).display().to_string();
-        let source = Source::new(shown, Some(file.clone()), io::read_text(&file)?);
+        let source = Source::new(shown, Some(file.clone()), io::read_script(&file)?);
         self.link.update(|snapshot| snapshot.script = Some(source.clone()));
         let program = interp.parse(source)?;
         self.link.update(|snapshot| snapshot.script = Some(program.source.clone()));
