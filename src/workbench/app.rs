@@ -62,6 +62,7 @@ pub struct App {
 
     /// What the last drawing found out, for the mouse and for the next drawing.
     pub(super) area: Cell<Rect>,
+    pub(super) drawing_time: Cell<Duration>,
     pub(super) viewports: [Cell<Option<Viewport>>; 2],
     pub(super) picture: RefCell<Option<Picture>>,
 
@@ -112,6 +113,7 @@ impl App {
             last_statement: String::new(),
             drag: None,
             area: Cell::default(),
+            drawing_time: Cell::default(),
             viewports: Default::default(),
             picture: RefCell::default(),
             file: None,
@@ -171,7 +173,7 @@ impl App {
     pub(super) fn wait_for_change(&mut self) {
         loop {
             let is_moving = self.is_running() || self.is_playing;
-            let wait = if is_moving { FRAME.saturating_sub(self.ticked.elapsed()) } else { FILE_CHECK };
+            let wait = if is_moving { self.frame_gap().saturating_sub(self.ticked.elapsed()) } else { FILE_CHECK };
             let receiver = &self.signals.1;
             let signal =
                 if is_moving || self.file.is_some() { receiver.recv_timeout(wait).ok() } else { receiver.recv().ok() };
@@ -190,9 +192,18 @@ impl App {
         }
     }
 
+    /// While a script runs, drawing may take only a small share of the time.
+    fn frame_gap(&self) -> Duration {
+        if self.is_running() && !self.is_playing {
+            (self.drawing_time.get() * 40).clamp(FRAME, 10 * FRAME)
+        } else {
+            FRAME
+        }
+    }
+
     /// Does what is due by the clock, and says whether there was anything.
     fn tick(&mut self) -> bool {
-        if self.ticked.elapsed() < FRAME {
+        if self.ticked.elapsed() < self.frame_gap() {
             return false;
         }
         self.ticked = Instant::now();

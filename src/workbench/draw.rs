@@ -28,7 +28,7 @@ const fn ascii_border(across: &'static str) -> border::Set<'static> {
 
 impl App {
     pub fn draw(&self, frame: &mut Frame) {
-        let area = frame.area();
+        let (area, started) = (frame.area(), std::time::Instant::now());
         self.area.set(area);
         for slot in self.slots() {
             let (pane, inner) = (self.in_front(&slot), slot.area.inner(Margin::new(1, 1)));
@@ -48,6 +48,7 @@ impl App {
             self.key_bar(area.width.into()),
             Rect { y: area.bottom().saturating_sub(1), height: area.height.min(1), ..area },
         );
+        self.drawing_time.set(started.elapsed());
         if let Some(first) = self.help {
             self.draw_help(first, frame);
         }

@@ -119,8 +119,13 @@ impl Link {
 
     pub fn announce(&self) {
         if !self.is_announced.swap(true, Ordering::Relaxed) {
-            let _ = self.signals.send(Signal::Changed);
+            self.wake();
         }
+    }
+
+    /// Wakes the screen without waiting for its next frame.
+    pub fn wake(&self) {
+        let _ = self.signals.send(Signal::Changed);
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Snapshot)) {

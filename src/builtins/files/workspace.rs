@@ -230,6 +230,9 @@ fn save(call: &mut Call) -> Result<Value> {
                 command.file
             );
         }
+        if old.has_private_store {
+            bail!("cannot append to {}: it holds objects in a form of MATLAB's own, which could be lost", command.file);
+        }
         variables.splice(0..0, old.variables);
     }
     if command.has("-v7.3") {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 const MOST_MOMENTS: usize = 256;
 /// The weights that all the moments together may hold.
 const MOST_WEIGHTS: usize = 4_000_000;
+const PASSES_IN_A_DOUBLING: usize = 16;
 const CURVE_POINTS: usize = 1000;
 
 /// What scripts call their error, in order of preference.
@@ -152,8 +153,10 @@ impl Recorder {
             self.loop_depth = Some(depth);
         }
         self.note_pass(interp, pass);
-        self.may_break_out = !is_last && self.stride == 1 && interp.caller().is_none();
-        Some((pass / self.stride + 1) * self.stride)
+        // A pass may take far less time than noting it does, so the gaps grow with the count.
+        let gap = self.stride.max(1 << (pass / PASSES_IN_A_DOUBLING).max(1).ilog2());
+        self.may_break_out = !is_last && gap == 1 && interp.caller().is_none();
+        Some((pass / gap + 1) * gap)
     }
 
     fn note_pass(&mut self, interp: &mut Interp, pass: usize) {

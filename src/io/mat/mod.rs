@@ -53,6 +53,8 @@ pub struct Contents {
     pub variables: Vec<(Text, Value)>,
     /// The names and classes of variables that are stored in MATLAB's private form.
     pub skipped: Vec<(Text, String)>,
+    /// Whether the file has MATLAB's private store, parts of which may not have been understood.
+    pub has_private_store: bool,
 }
 
 /// What to take from a file.

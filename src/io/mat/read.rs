@@ -110,6 +110,7 @@ impl Reader<'_, '_> {
     fn variable(&mut self, found: &mut Found) -> Result<bool> {
         let head = self.head()?;
         // The nameless variable is MATLAB's private store for opaque objects.
+        found.contents.has_private_store |= head.name.is_empty();
         if head.name.is_empty() && found.has_references {
             found.store = self.bytes()?;
         }

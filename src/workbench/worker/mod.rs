@@ -102,6 +102,7 @@ impl Worker {
 
     fn wait(&self, activity: Activity) -> Option<Request> {
         self.link.update(|snapshot| (snapshot.activity, snapshot.served) = (activity, self.received.get()));
+        self.link.wake();
         let request = self.requests.recv().ok()?;
         self.received.set(self.received.get() + 1);
         if !matches!(request, Request::Refresh) {
