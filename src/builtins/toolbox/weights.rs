@@ -1,6 +1,6 @@
 //! Weight, distance, topology and initialisation functions, and a network's weights as one vector.
 
-use super::convert::{matrix_value, optional, several, to_count, to_counts, to_ranges};
+use super::convert::{as_series, matrix_value, optional, several, to_count, to_counts};
 use super::object::NetworkObject;
 use super::signals::Signals;
 use crate::builtins;
@@ -146,7 +146,7 @@ fn initial(call: &mut Call) -> Result<Value> {
     let ranges = optional(call, 1, bias.clone(), |inputs| match inputs.len() {
         _ if init == WeightInit::Conscience => Ok(bias.clone()),
         1 => filled(to_count(inputs, 0)?, [0.0; 2]),
-        _ => to_ranges(inputs),
+        _ => Ok(as_series(&*inputs.real()?).ranges()),
     })?;
     let drawn = [ranges, bias]
         .into_iter()
