@@ -1,6 +1,6 @@
 //! How a built-in is declared, and the table of them all.
 
-use super::Call;
+use super::{Call, Kernel};
 use crate::diag::Result;
 use crate::value::Value;
 use rustc_hash::FxHashMap;
@@ -28,23 +28,6 @@ pub struct Builtin {
     /// Gives `Value::Unset` for no result, and `Value::list` for several.
     pub run: fn(&mut Call) -> Result<Value>,
     pub kernel: Kernel,
-}
-
-/// What a built-in does with real doubles, for the machine to use without making a call.
-#[derive(Clone, Copy, Debug, Default)]
-pub enum Kernel {
-    #[default]
-    None,
-    /// With no argument.
-    Constant(f64),
-    /// Element by element, in place.
-    Map(fn(&mut [f64])),
-    /// As `Map`, where NaN may stand for a complex result.
-    PartialMap(fn(&mut [f64])),
-    /// On two scalars.
-    Pair(fn(f64, f64) -> f64),
-    /// On a vector that is not empty.
-    Fold(fn(&[f64]) -> f64),
 }
 
 /// The statements of a help example, and what they print.

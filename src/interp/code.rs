@@ -1,8 +1,8 @@
 //! The bytecode: instructions over the registers of one frame.
 
 use super::Kernel;
-use super::fast::Unboxed;
 use super::lookup::Callee;
+use super::native::HotLoop;
 use crate::diag::{Source, Span};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Text, Value};
@@ -16,7 +16,7 @@ pub type Reg = u32;
 /// The position of an instruction.
 pub type Label = u32;
 
-/// Fields named `path`, `items`, `targets`, `end`, `lambda` and `unboxed` index the tables of [`Code`].
+/// Fields named `path`, `items`, `targets`, `end`, `lambda` and `hot_loop` index the tables of [`Code`].
 #[derive(Clone, Copy, Debug)]
 pub enum Op {
     Move {
@@ -164,7 +164,7 @@ pub enum Op {
     Repeat {
         counter: u16,
         to: Label,
-        unboxed: u32,
+        hot_loop: u32,
     },
     JumpUnless {
         test: Reg,
@@ -211,7 +211,7 @@ pub enum Op {
         counter: u16,
         variable: Reg,
         body: Label,
-        unboxed: u32,
+        hot_loop: u32,
     },
     /// Starts a loop over the columns of `values`.
     ForColumns {
@@ -247,7 +247,7 @@ pub struct Path {
     pub kernel: Cell<Kernel>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     Paren(Vec<Reg>),
     Brace(Vec<Reg>),
@@ -328,7 +328,9 @@ pub struct Code {
     /// Innermost first.
     pub ends: Vec<Vec<EndScope>>,
     pub lambdas: Vec<Lambda>,
-    pub unboxed: Vec<Unboxed>,
+    pub hot_loops: Vec<HotLoop>,
+    /// About how many instructions its loops have run.
+    pub clock: Cell<u64>,
 }
 
 #[derive(Clone, Debug, Default)]

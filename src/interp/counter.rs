@@ -4,13 +4,13 @@ use crate::value::Range;
 
 #[derive(Clone, Copy, Default)]
 pub struct Counter {
-    start: f64,
-    step: f64,
-    count: f64,
+    pub start: f64,
+    pub step: f64,
+    pub count: f64,
     /// The number of the pass that is running.
     pub passes: f64,
     /// The last pass, or an earlier one after which the monitor is to be called.
-    limit: f64,
+    pub limit: f64,
     pub is_watched: bool,
 }
 

@@ -13,10 +13,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 /// What a handle calls.
-enum Target {
+pub(super) enum Target {
     Named(Callee),
     /// With the register of each captured variable.
     Lambda(Rc<Code>, Vec<Reg>),
+}
+
+impl Target {
+    pub fn of(handle: &Handle) -> Option<&Self> {
+        handle.target.get()?.downcast_ref()
+    }
 }
 
 impl Interp {
@@ -156,7 +162,7 @@ impl Interp {
     }
 
     pub(super) fn call_handle(&mut self, handle: &Handle, arguments: Arguments, outputs: usize) -> Result<Value> {
-        match handle.target.get().and_then(|target| target.downcast_ref()) {
+        match Target::of(handle) {
             Some(Target::Named(callee)) => self.invoke(callee, arguments, outputs),
             Some(Target::Lambda(code, regs)) => {
                 self.enter(code, arguments, outputs)?;
@@ -184,7 +190,7 @@ impl Interp {
         };
         let Value::Function(handle) = handle else { return Ok((-1.0, -1.0)) };
         let signed = |regs: &[Reg], open| if open { -(regs.len() as f64) } else { regs.len() as f64 };
-        match handle.target.get().and_then(|target| target.downcast_ref()) {
+        match Target::of(&handle) {
             Some(Target::Named(Callee::Function(code)) | Target::Lambda(code, _)) => {
                 let signature = &code.signature;
                 let more_outputs = signature.more_outputs || signature.is_anonymous;

@@ -25,7 +25,17 @@ impl Interp {
         let outcome = loop {
             let frame = self.frames.last_mut().expect("the frame of this code");
             if self.use_fast_paths {
-                pc = fast::run(code, &mut frame.regs, &mut frame.counters, pc, &mut self.fuel, self.monitor.is_some());
+                let mut machine = fast::Machine {
+                    regs: &mut frame.regs,
+                    counters: &mut frame.counters,
+                    random: &mut self.random,
+                    fuel: self.fuel,
+                    is_watched: self.monitor.is_some(),
+                    generation: self.path.generation(),
+                    warm_up: self.warm_up,
+                };
+                pc = fast::run(code, &mut machine, pc);
+                self.fuel = machine.fuel;
             }
             frame.pc = pc;
             pc = match code.ops[pc] {

@@ -12,17 +12,20 @@ mod frame;
 mod hints;
 mod host;
 mod invoke;
+mod kernel;
 mod lookup;
 mod machine;
+mod native;
 mod search_path;
 mod warnings;
 
-pub use builtin::{Builtin, Entry, Example, Kernel, Library};
+pub use builtin::{Builtin, Entry, Example, Library};
 pub use call::{Call, Options};
 pub use compile::{assigned_names, each_expression, each_statement};
 pub use exception::Exception;
 pub use frame::{Caller, Scope};
 pub use host::{Host, Monitor, sleep};
+pub use kernel::Kernel;
 pub use lookup::Found;
 pub use machine::range_value;
 pub use search_path::SearchPath;
@@ -58,6 +61,8 @@ pub struct Interp {
     pub interrupt: Arc<AtomicBool>,
     /// Turned off only to check the fast paths against the general code.
     pub use_fast_paths: bool,
+    /// Instructions that a loop runs before it is compiled. Lowered only to check machine code in the same way.
+    pub warm_up: u64,
     monitor: Option<Rc<dyn Monitor>>,
     stepped: bool,
     echoing: bool,
@@ -85,6 +90,7 @@ impl Interp {
             last_error: None,
             interrupt: Arc::default(),
             use_fast_paths: true,
+            warm_up: native::WARM_UP,
             monitor: None,
             stepped: false,
             echoing: false,

@@ -31,14 +31,15 @@ pub fn position(subscript: f64) -> Option<usize> {
     Some(wrapped_position(subscript)).filter(|&position| (position as u64) < 1 << 52 && position != usize::MAX)
 }
 
+/// Adding this rounds to a whole number and leaves it in the low bits, which is quicker than a cast.
+pub const WHOLE_SHIFT: f64 = (1u64 << 52) as f64;
+
 /// As [`position`], with a position beyond any array for a bad subscript, so that one bounds check does for both.
 #[inline(always)]
 pub fn wrapped_position(subscript: f64) -> usize {
-    // Adding 2^52 rounds to a whole number and leaves it in the low bits, which is quicker than a cast.
-    const SHIFT: f64 = (1u64 << 52) as f64;
-    let shifted = subscript + SHIFT;
-    let position = shifted.to_bits().wrapping_sub(SHIFT.to_bits() + 1);
-    if shifted - SHIFT != subscript {
+    let shifted = subscript + WHOLE_SHIFT;
+    let position = shifted.to_bits().wrapping_sub(WHOLE_SHIFT.to_bits() + 1);
+    if shifted - WHOLE_SHIFT != subscript {
         std::hint::cold_path();
         return usize::MAX;
     }

@@ -76,14 +76,17 @@ builtins! {
         Ok(Value::of_class(Some(class), Array::scalar(if call.name == "intmax" { high } else { low })))
     };
 
-    /// Logical ones or zeros.
+    /// Logical ones.
+    ///
+    /// >> disp(true(1, 2))
+    /// 1 1
+    "A = true" | "A = true(m, n, ...)" => |call| Ok(Array::filled(call.size(0)?, true)?.into()), fast Kernel::Truth(true);
+
+    /// Logical zeros.
     ///
     /// >> disp([true false(1, 2)])
     /// 1 0 0
-    "A = true" | "A = true(m, n, ...)" | "A = false" | "A = false(m, n, ...)" => |call| match call.is_empty() {
-        true => Ok((call.name == "true").into()),
-        false => Ok(Array::filled(call.size(0)?, call.name == "true")?.into()),
-    };
+    "A = false" | "A = false(m, n, ...)" => |call| Ok(Array::filled(call.size(0)?, false)?.into()), fast Kernel::Truth(false);
 
     /// The identity matrix.
     ///

@@ -10,22 +10,19 @@ builtins! {
     ///
     /// >> [rows, columns] = size(ones(2, 5)); disp([rows columns])
     /// 2 5
-    "sz = size(A)" | "n = size(A, dim, ...)" | "[m, n, ...] = size(A)" => size;
+    "sz = size(A)" | "n = size(A, dim, ...)" | "[m, n, ...] = size(A)" => size, fast Kernel::Extent;
 
     /// The number of elements.
     ///
     /// >> disp(numel(ones(2, 5)))
     /// 10
-    "n = numel(A)" => |call| Ok(call.arg(0)?.len().into()), fast Kernel::Fold(|vector| vector.len() as f64);
+    "n = numel(A)" => |call| Ok(call.arg(0)?.len().into()), fast Kernel::Measure(Shape::count);
 
     /// The size of the longest dimension, or 0 for an empty array.
     ///
     /// >> disp(length(ones(2, 5)))
     /// 5
-    "n = length(A)" => |call| {
-        let shape = call.arg(0)?.shape();
-        Ok(if shape.count() == 0 { 0 } else { shape.iter().copied().max().unwrap_or(0) }.into())
-    }, fast Kernel::Fold(|vector| vector.len() as f64);
+    "n = length(A)" => |call| Ok(length(&call.arg(0)?.shape()).into()), fast Kernel::Measure(length);
 
     /// The number of dimensions, which is at least 2.
     ///
@@ -113,6 +110,10 @@ builtins! {
         let class = if call.len() == 3 { call.args[2].class_name().to_string() } else { call.text(1)? };
         convert(call, &class)
     };
+}
+
+fn length(shape: &Shape) -> usize {
+    if shape.count() == 0 { 0 } else { shape.iter().copied().max().unwrap_or(0) }
 }
 
 fn size(call: &mut Call) -> Result<Value> {

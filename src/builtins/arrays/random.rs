@@ -3,7 +3,7 @@
 use super::create::take_class;
 use super::streams::drawing;
 use crate::diag::Result;
-use crate::interp::Call;
+use crate::interp::{Call, Kernel};
 use crate::numeric::{self, Random};
 use crate::value::{Array, Object, Struct, Subscript, Value};
 use crate::{bail, builtins};
@@ -13,13 +13,15 @@ builtins! {
     ///
     /// >> disp(rand(1, 3))
     /// 0.8147 0.9058 0.1270
-    "A = rand" | "A = rand(m, n, ...)" | "rand('state', seed)" => |call| drawing(call, |call| draw(call, Random::uniform));
+    "A = rand" | "A = rand(m, n, ...)" | "rand('state', seed)" => |call| drawing(call, |call| draw(call, Random::uniform)),
+        fast Kernel::Draw(Random::uniform);
 
     /// Normal random numbers with mean 0 and deviation 1. They repeat with the seed, but are not MATLAB's own.
     ///
     /// >> disp(abs(std(randn(1, 10000)) - 1) < 0.05)
     /// 1
-    "A = randn" | "A = randn(m, n, ...)" | "randn('state', seed)" => |call| drawing(call, |call| draw(call, Random::normal));
+    "A = randn" | "A = randn(m, n, ...)" | "randn('state', seed)" => |call| drawing(call, |call| draw(call, Random::normal)),
+        fast Kernel::Draw(Random::normal);
 
     /// Random whole numbers from 1 to n, or from low to high.
     ///

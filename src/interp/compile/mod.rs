@@ -77,7 +77,8 @@ impl Compiler {
             targets: Vec::new(),
             ends: Vec::new(),
             lambdas: Vec::new(),
-            unboxed: Vec::new(),
+            hot_loops: Vec::new(),
+            clock: Default::default(),
         };
         Self {
             code,

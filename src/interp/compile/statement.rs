@@ -68,8 +68,8 @@ impl Compiler {
                 self.mark(span);
                 self.open_loop();
                 let leave = self.jump_unless(condition);
-                let unboxed = enter(&mut self.code.unboxed, Default::default());
-                self.close_loop(body, leave, Op::Repeat { counter, to: top, unboxed }, span);
+                let hot_loop = enter(&mut self.code.hot_loops, Default::default());
+                self.close_loop(body, leave, Op::Repeat { counter, to: top, hot_loop }, span);
             }
             StatementKind::For { variable, values, body } => self.for_loop(variable, values, body, span),
             StatementKind::Try { body, variable, handler } => {
@@ -204,10 +204,10 @@ impl Compiler {
         let (variable, counter) = (self.variable(name), self.counter());
         let (start, next) = if let ExprKind::Range { start, step, stop } = &values.kind {
             let [start, step, stop] = self.range_parts(start, step.as_deref(), stop);
-            let (body, unboxed) = (self.here() + 1, enter(&mut self.code.unboxed, Default::default()));
+            let (body, hot_loop) = (self.here() + 1, enter(&mut self.code.hot_loops, Default::default()));
             (
                 Op::ForRange { counter, variable, start, step, stop, to: 0 },
-                Op::NextInRange { counter, variable, body, unboxed },
+                Op::NextInRange { counter, variable, body, hot_loop },
             )
         } else {
             let held = self.held();

@@ -238,19 +238,21 @@ pub fn call(code: &Code, regs: &mut [Value], dst: Reg, argument: Reg, kernel: Ke
             apply(out);
             (matches!(kernel, Kernel::Map(_)) || !out.iter().any(|x| x.is_nan())).then_some(())
         }),
-        Kernel::Fold(fold) => {
-            let source = &mut regs[argument as usize];
-            let result = fold(matrix(source).filter(|vector| vector.dims.contains(&1))?.data);
-            // Left in its temporary, an array would be kept alive, and copied at its next change.
-            if matches!(source, Value::Real(array) if Rc::strong_count(array) > 1 || array.len() > SMALL)
-                && code.is_temporary(argument)
-            {
-                *source = Value::Unset;
-            }
+        _ => {
+            let result = kernel.of_value(&regs[argument as usize])?;
+            release(code, regs, argument);
             set_number(&mut regs[dst as usize], result);
             Some(())
         }
-        _ => None,
+    }
+}
+
+/// Empties a temporary that has been read. Left there, an array would be kept alive, and copied at its next change.
+#[inline(always)]
+pub fn release(code: &Code, regs: &mut [Value], reg: Reg) {
+    let value = &mut regs[reg as usize];
+    if !matches!(value, Value::Num(_)) && !is_spare(value) && code.is_temporary(reg) {
+        *value = Value::Unset;
     }
 }
 

@@ -4,29 +4,34 @@
 
 mod arrays;
 mod paths;
-mod unboxed;
 
-pub use unboxed::Unboxed;
+pub use paths::{descend, descend_mut};
 
 use super::code::{Code, Op, Reg};
 use super::counter::Counter;
+use crate::numeric::Random;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::index::{position, wrapped_position};
 use crate::value::{Range, Value};
 use crate::with_comparison;
 use std::rc::Rc;
 
+/// What the fast paths may use of the interpreter.
+pub struct Machine<'a> {
+    pub regs: &'a mut [Value],
+    pub counters: &'a mut [Counter],
+    pub random: &'a mut Random,
+    /// Each jump backwards burns one unit, and needs the general code when there is none.
+    pub fuel: u32,
+    pub is_watched: bool,
+    /// That of the search path.
+    pub generation: u32,
+    pub warm_up: u64,
+}
+
 /// Runs from `pc`, and returns the position of the first instruction that needs the general code.
-/// Each jump backwards burns one unit of `fuel`, and needs the general code when there is none.
-pub fn run(
-    code: &Code,
-    regs: &mut [Value],
-    counters: &mut [Counter],
-    mut pc: usize,
-    fuel: &mut u32,
-    watched: bool,
-) -> usize {
-    let ops = code.ops.as_slice();
+pub fn run(code: &Code, machine: &mut Machine, mut pc: usize) -> usize {
+    let (ops, mut regs) = (code.ops.as_slice(), &mut *machine.regs);
     macro_rules! or_leave {
         ($attempt:expr) => {
             match $attempt {
@@ -49,14 +54,13 @@ pub fn run(
             continue;
         }};
     }
-    macro_rules! try_unboxed {
-        ($unboxed:expr, $first:expr) => {
-            if let Some(next) =
-                code.unboxed[$unboxed as usize].try_run(code, regs, counters, [$first as usize, pc], fuel)
-            {
-                return next;
-            }
-        };
+    macro_rules! repeat {
+        ($hot_loop:expr, $top:expr, $counter:expr) => {{
+            machine.fuel -= 1;
+            let next = code.hot_loops[$hot_loop as usize].offer(code, machine, $top as usize..=pc, $counter);
+            regs = machine.regs;
+            jump!(next.unwrap_or($top as usize))
+        }};
     }
     loop {
         match ops[pc] {
@@ -105,13 +109,14 @@ pub fn run(
                     let element = array[or_leave!(paths::offset(array.shape(), i, j))];
                     set_number(&mut regs[dst as usize], element);
                 }
-                (Value::Unset, &Value::Num(x), &Value::Num(y)) => {
-                    let super::Kernel::Pair(function) = code.paths[path as usize].kernel.get() else { return pc };
-                    set_number(&mut regs[dst as usize], function(x, y));
+                (Value::Unset, first, &Value::Num(second)) => {
+                    let result = or_leave!(code.paths[path as usize].kernel.get().of_pair(first, second));
+                    arrays::release(code, regs, i);
+                    set_number(&mut regs[dst as usize], result);
                 }
                 _ => or_leave!(arrays::read_line(regs, dst, base, i, j)),
             },
-            Op::Read { dst, path } => or_leave!(paths::read(regs, dst, &code.paths[path as usize])),
+            Op::Read { dst, path } => or_leave!(paths::read(regs, machine.random, dst, &code.paths[path as usize])),
             Op::Store1 { src, base, i, .. } => {
                 let (element, at) = (or_leave!(number(regs, src)), or_leave!(number(regs, i).and_then(position)));
                 let Value::Real(array) = &mut regs[base as usize] else { return pc };
@@ -149,26 +154,26 @@ pub fn run(
                 }
             }
             Op::Truth { dst, src } => regs[dst as usize] = Value::Bool(or_leave!(truth(&regs[src as usize]))),
-            Op::While { counter } => counters[counter as usize] = Counter::endless(watched && counter == 0),
-            Op::Repeat { counter, to, unboxed } if *fuel > 0 && counters[counter as usize].runs_on() => {
-                try_unboxed!(unboxed, to);
-                *fuel -= 1;
-                counters[counter as usize].advance();
-                jump!(to)
+            Op::While { counter } => {
+                machine.counters[counter as usize] = Counter::endless(machine.is_watched && counter == 0)
+            }
+            Op::Repeat { counter, to, hot_loop }
+                if machine.fuel > 0 && machine.counters[counter as usize].runs_on() =>
+            {
+                machine.counters[counter as usize].advance();
+                repeat!(hot_loop, to, counter)
             }
             Op::ForRange { counter, variable, start, step, stop, .. } => {
                 let range = or_leave!(range(regs, start, step, stop).filter(|range| range.count > 0.0));
-                counters[counter as usize] = Counter::over(range, watched && counter == 0);
+                machine.counters[counter as usize] = Counter::over(range, machine.is_watched && counter == 0);
                 set_number(&mut regs[variable as usize], range.start);
             }
-            Op::NextInRange { counter, variable, body, unboxed } => {
-                if counters[counter as usize].runs_on() && *fuel > 0 {
-                    try_unboxed!(unboxed, body);
-                    *fuel -= 1;
-                    set_number(&mut regs[variable as usize], counters[counter as usize].advance());
-                    jump!(body)
+            Op::NextInRange { counter, variable, body, hot_loop } => {
+                if machine.counters[counter as usize].runs_on() && machine.fuel > 0 {
+                    set_number(&mut regs[variable as usize], machine.counters[counter as usize].advance());
+                    repeat!(hot_loop, body, counter)
                 }
-                or_leave!(counters[counter as usize].ends_quietly().then_some(()));
+                or_leave!(machine.counters[counter as usize].ends_quietly().then_some(()));
             }
             _ => return pc,
         }
@@ -182,7 +187,7 @@ fn number(regs: &[Value], reg: Reg) -> Option<f64> {
 }
 
 #[inline(always)]
-fn set_number(slot: &mut Value, number: f64) {
+pub fn set_number(slot: &mut Value, number: f64) {
     #[cold]
     #[inline(never)]
     fn replace(slot: &mut Value, number: f64) {

@@ -4,6 +4,7 @@ use super::arrays::is_spare;
 use super::{number, set_number};
 use crate::interp::Kernel;
 use crate::interp::code::{Code, Path, Reg, Step};
+use crate::numeric::Random;
 use crate::value::index::position;
 use crate::value::{Shape, Value};
 use std::rc::Rc;
@@ -16,34 +17,77 @@ pub fn offset(shape: &Shape, i: f64, j: f64) -> Option<usize> {
 }
 
 #[inline(always)]
-fn locate(regs: &[Value], shape: &Shape, subscripts: &[Reg]) -> Option<usize> {
+fn locate(shape: &Shape, subscripts: &[Reg], number: &mut impl FnMut(Reg) -> Option<f64>) -> Option<usize> {
     match *subscripts {
-        [i] => position(number(regs, i)?).filter(|&at| at < shape.count()),
-        [i, j] => offset(shape, number(regs, i)?, number(regs, j)?),
+        [i] => position(number(i)?).filter(|&at| at < shape.count()),
+        [i, j] => offset(shape, number(i)?, number(j)?),
         _ => None,
     }
 }
 
-#[inline(never)]
-pub fn read(regs: &mut [Value], dst: Reg, path: &Path) -> Option<()> {
-    let (mut value, mut steps) = (&regs[path.base as usize], path.steps.as_slice());
-    let number = loop {
+/// Follows steps through cells and structs, and gives what it reaches with the steps that are left.
+#[inline(always)]
+pub fn descend<'v, 's>(
+    mut value: &'v Value,
+    mut steps: &'s [Step],
+    mut number: impl FnMut(Reg) -> Option<f64>,
+) -> Option<(&'v Value, &'s [Step])> {
+    loop {
         (value, steps) = match (value, steps) {
-            (&Value::Num(number), []) => break number,
-            (Value::Unset, []) if let Kernel::Constant(number) = path.kernel.get() => break number,
-            (Value::Unset, _) => return None,
-            (_, []) => {
-                regs[dst as usize] = value.clone();
-                return Some(());
+            (Value::Cell(items), [Step::Brace(at), rest @ ..]) => {
+                (&items[locate(items.shape(), at, &mut number)?], rest)
             }
-            (Value::Real(array), [Step::Paren(at)]) => break array[locate(regs, array.shape(), at)?],
-            (Value::Cell(items), [Step::Brace(at), rest @ ..]) => (&items[locate(regs, items.shape(), at)?], rest),
             (Value::Struct(record), [Step::Field(name), rest @ ..]) if record.len() == 1 => (record.get(name)?, rest),
             (Value::Struct(record), [Step::Paren(at), Step::Field(name), rest @ ..]) => {
-                (&record.field(name)?[locate(regs, record.shape(), at)?], rest)
+                (&record.field(name)?[locate(record.shape(), at, &mut number)?], rest)
             }
-            _ => return None,
+            reached => return Some(reached),
         };
+    }
+}
+
+/// As [`descend`], if nothing on the way is shared.
+#[inline(always)]
+pub fn descend_mut<'v, 's>(
+    mut value: &'v mut Value,
+    mut steps: &'s [Step],
+    mut number: impl FnMut(Reg) -> Option<f64>,
+) -> Option<(&'v mut Value, &'s [Step])> {
+    loop {
+        (value, steps) = match (value, steps) {
+            (Value::Cell(items), [Step::Brace(at), rest @ ..]) => {
+                let at = locate(items.shape(), at, &mut number)?;
+                (&mut Rc::get_mut(items)?[at], rest)
+            }
+            (Value::Struct(record), [Step::Field(name), rest @ ..]) => {
+                let [only] = Rc::get_mut(record)?.field_mut(name)? else { return None };
+                (only, rest)
+            }
+            (Value::Struct(record), [Step::Paren(at), Step::Field(name), rest @ ..]) => {
+                let at = locate(record.shape(), at, &mut number)?;
+                (&mut Rc::get_mut(record)?.field_mut(name)?[at], rest)
+            }
+            reached => return Some(reached),
+        };
+    }
+}
+
+#[inline(never)]
+pub fn read(regs: &mut [Value], random: &mut Random, dst: Reg, path: &Path) -> Option<()> {
+    let mut subscript = |reg| number(regs, reg);
+    let number = match (descend(&regs[path.base as usize], &path.steps, subscript)?, path.kernel.get()) {
+        ((&Value::Num(number), []), _) | ((Value::Unset, []), Kernel::Constant(number)) => number,
+        ((Value::Unset, []), Kernel::Draw(next)) => next(random),
+        ((Value::Real(array), [Step::Paren(at)]), _) => array[locate(array.shape(), at, &mut subscript)?],
+        ((value, []), kernel) => {
+            regs[dst as usize] = match (value, kernel) {
+                (Value::Unset, Kernel::Truth(flag)) => Value::Bool(flag),
+                (Value::Unset, _) => return None,
+                _ => value.clone(),
+            };
+            return Some(());
+        }
+        _ => return None,
     };
     set_number(&mut regs[dst as usize], number);
     Some(())
@@ -57,38 +101,20 @@ pub fn store(code: &Code, regs: &mut [Value], path: &Path, src: Reg) -> Option<(
     done
 }
 
-fn store_within(mut target: &mut Value, mut steps: &[Step], code: &Code, regs: &mut [Value], src: Reg) -> Option<()> {
-    loop {
-        (target, steps) = match (target, steps) {
-            (target, []) => {
-                match &mut regs[src as usize] {
-                    Value::Unset => return None,
-                    // The temporary gets the old buffer to fill next time.
-                    source @ Value::Real(_) if code.is_temporary(src) && is_spare(target) => {
-                        std::mem::swap(target, source)
-                    }
-                    source if code.is_temporary(src) => *target = std::mem::take(source),
-                    source => *target = source.clone(),
-                }
-                return Some(());
-            }
-            (Value::Real(array), [Step::Paren(at)]) => {
-                let at = locate(regs, array.shape(), at)?;
-                return Rc::get_mut(array)?.put(at, number(regs, src)?);
-            }
-            (Value::Cell(items), [Step::Brace(at), rest @ ..]) => {
-                let at = locate(regs, items.shape(), at)?;
-                (&mut Rc::get_mut(items)?[at], rest)
-            }
-            (Value::Struct(record), [Step::Field(name), rest @ ..]) => {
-                let [only] = Rc::get_mut(record)?.field_mut(name)? else { return None };
-                (only, rest)
-            }
-            (Value::Struct(record), [Step::Paren(at), Step::Field(name), rest @ ..]) => {
-                let at = locate(regs, record.shape(), at)?;
-                (&mut Rc::get_mut(record)?.field_mut(name)?[at], rest)
-            }
-            _ => return None,
-        };
+fn store_within(base: &mut Value, steps: &[Step], code: &Code, regs: &mut [Value], src: Reg) -> Option<()> {
+    match descend_mut(base, steps, |reg| number(regs, reg))? {
+        (Value::Real(array), [Step::Paren(at)]) => {
+            let at = locate(array.shape(), at, &mut |reg| number(regs, reg))?;
+            Rc::get_mut(array)?.put(at, number(regs, src)?)?;
+        }
+        (target, []) => match &mut regs[src as usize] {
+            Value::Unset => return None,
+            // The temporary gets the old buffer to fill next time.
+            source @ Value::Real(_) if code.is_temporary(src) && is_spare(target) => std::mem::swap(target, source),
+            source if code.is_temporary(src) => *target = std::mem::take(source),
+            source => *target = source.clone(),
+        },
+        _ => return None,
     }
+    Some(())
 }

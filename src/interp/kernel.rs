@@ -1,0 +1,60 @@
+//! What a built-in does with real doubles, for the machine to use without making a call.
+
+use crate::numeric::Random;
+use crate::value::index::position;
+use crate::value::{Shape, Value};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Kernel {
+    #[default]
+    None,
+    /// With no argument.
+    Constant(f64),
+    Truth(bool),
+    /// A random number, with no argument or with sizes of 1.
+    Draw(fn(&mut Random) -> f64),
+    /// Element by element, in place.
+    Map(fn(&mut [f64])),
+    /// As `Map`, where NaN may stand for a complex result.
+    PartialMap(fn(&mut [f64])),
+    /// On two scalars.
+    Pair(fn(f64, f64) -> f64),
+    /// On a vector that is not empty.
+    Fold(fn(&[f64]) -> f64),
+    /// On the shape of any array.
+    Measure(fn(&Shape) -> usize),
+    /// `size(A, dim)`.
+    Extent,
+}
+
+/// The shape of a value that has no methods of its own.
+#[inline(always)]
+fn plain_shape(value: &Value) -> Option<Shape> {
+    (!matches!(value, Value::Object(_) | Value::Colon | Value::List(_) | Value::Unset)).then(|| value.shape())
+}
+
+impl Kernel {
+    /// The number that the function gives for one argument, if it makes a number of a whole array.
+    #[inline(always)]
+    pub fn of_value(self, value: &Value) -> Option<f64> {
+        match (self, value) {
+            (Kernel::Fold(fold), Value::Num(number)) => Some(fold(&[*number])),
+            (Kernel::Fold(fold), Value::Real(array)) if array.shape().is_vector() && !array.is_empty() => {
+                Some(fold(array))
+            }
+            (Kernel::Measure(measure), _) => Some(measure(&plain_shape(value)?) as f64),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_pair(self, first: &Value, second: f64) -> Option<f64> {
+        match (self, first) {
+            (Kernel::Pair(function), &Value::Num(first)) => Some(function(first, second)),
+            (Kernel::Extent, _) => {
+                Some(plain_shape(first)?.extent(position(second).filter(|&axis| axis < Shape::MAX_DIMS)?) as f64)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Machine code for the elements of arrays, also those within cells and structs, as in `s.w{k}(i,j)`.
+
+use super::emit::{Address, Emitter};
+use super::support::{self, Window};
+use super::translate::{Held, Kind, Scalar, Scope, Translator};
+use crate::interp::code::{Code, EndScope, Path, Reg, Step};
+use crate::interp::fast::descend;
+use crate::value::Value;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I8, I64};
+use cranelift_codegen::ir::{self, InstBuilder};
+use std::mem::offset_of;
+
+/// The most subscripts on the way to an array.
+pub const MAX_KEYS: usize = 3;
+
+/// A way to an array: a register of the loop, and the steps through cells and structs.
+pub struct Site {
+    pub base: Reg,
+    pub steps: Vec<Step>,
+    /// How many subscripts the steps have.
+    pub keys: usize,
+    pub is_logical: bool,
+    pub is_stored: bool,
+}
+
+/// A window that is aimed at its array.
+#[derive(Clone, Copy)]
+pub struct Aimed {
+    window: Address,
+    site: usize,
+    kind: Kind,
+}
+
+impl Aimed {
+    fn field(self, offset: usize) -> Address {
+        (self.window.0, self.window.1 + offset)
+    }
+
+    fn extent(self, out: &mut Emitter, position: usize, count: usize) -> ir::Value {
+        let nth = count * (count - 1) / 2 + position;
+        out.load(I64, self.field(offset_of!(Window, extents) + nth * size_of::<usize>()))
+    }
+
+    fn element(self, out: &mut Emitter, position: ir::Value) -> Address {
+        let data = out.load(I64, self.field(offset_of!(Window, data)));
+        let bytes = if self.kind == Kind::Number { out.ins().ishl_imm_u(position, 3) } else { position };
+        (out.ins().iadd(data, bytes), 0)
+    }
+
+    /// The position of an element that exists. With no subscripts, the array must be a scalar.
+    fn locate(self, out: &mut Emitter, subscripts: &[ir::Value]) -> ir::Value {
+        let mut position = out.integer(0);
+        if subscripts.is_empty() {
+            let length = self.extent(out, 0, 1);
+            let is_scalar = out.ins().icmp_imm_u(IntCC::Equal, length, 1);
+            out.require(is_scalar);
+        }
+        for (nth, &subscript) in subscripts.iter().enumerate().rev() {
+            let (along, extent) = (out.position(subscript), self.extent(out, nth, subscripts.len()));
+            let is_within = out.ins().icmp(IntCC::UnsignedLessThan, along, extent);
+            out.require(is_within);
+            let before = out.ins().imul(position, extent);
+            position = out.ins().iadd(before, along);
+        }
+        position
+    }
+
+    pub fn pointer(self, out: &mut Emitter) -> ir::Value {
+        out.pointer(self.window)
+    }
+}
+
+impl Translator<'_, '_> {
+    /// The window onto what some steps lead to, if that suits as things stand now.
+    pub fn aim(&mut self, scope: &mut Scope, base: Reg, steps: &[Step], suits: fn(&Value) -> bool) -> Option<Aimed> {
+        let Held::Borrowed(base) = scope.held(base) else { return None };
+        let mut key = Vec::new();
+        for step in steps {
+            match step {
+                Step::Paren(regs) | Step::Brace(regs) => {
+                    key.extend(regs.iter().map(|&reg| self.number(scope, reg)).collect::<Option<Vec<_>>>()?)
+                }
+                Step::Field(_) => {}
+                Step::DynamicField(_) => return None,
+            }
+        }
+        // Scripts that number their layers often leave the first cell empty.
+        let guess = |number| descend(&self.regs[base as usize], steps, move |_| Some(number));
+        let mut guesses = [2.0, 1.0].into_iter().filter_map(guess);
+        let (sample, _) = guesses.find(|(value, rest)| rest.is_empty() && suits(value) && key.len() <= MAX_KEYS)?;
+
+        let (sites, is_logical) = (&mut self.layout.sites, sample.is_logical());
+        let site = sites.iter().position(|site| site.base == base && site.steps == steps).unwrap_or_else(|| {
+            sites.push(Site { base, steps: steps.to_vec(), keys: key.len(), is_logical, is_stored: false });
+            sites.len() - 1
+        });
+        let kind = if sites[site].is_logical { Kind::Flag } else { Kind::Number };
+        let aimed = Aimed { window: (self.out.windows, site * size_of::<Window>()), site, kind };
+        let place = |nth: usize| aimed.field(offset_of!(Window, key) + nth * size_of::<f64>());
+        let mut is_same = None;
+        for (nth, &new) in key.iter().enumerate() {
+            let old = self.out.load(F64, place(nth));
+            let matches = self.out.ins().fcmp(FloatCC::Equal, old, new);
+            is_same = Some(is_same.map_or(matches, |so_far| self.out.ins().band(so_far, matches)));
+        }
+        let turn = |out: &mut Emitter| {
+            key.iter().enumerate().for_each(|(nth, &new)| out.store(place(nth), new));
+            let arguments = [out.context, aimed.pointer(out), out.integer(site)];
+            out.call(support::aim as _, &arguments);
+        };
+        is_same.inspect(|&is_same| self.out.either(is_same, |_| {}, turn));
+        Some(aimed)
+    }
+
+    /// The array that a path indexes, and the subscripts.
+    fn indexed(&mut self, scope: &mut Scope, path: &Path) -> Option<(Aimed, Vec<ir::Value>)> {
+        match path.steps.split_last() {
+            Some((Step::Paren(regs), steps)) if (1..=3).contains(&regs.len()) => {
+                let subscripts = regs.iter().map(|&reg| self.number(scope, reg)).collect::<Option<_>>()?;
+                let is_plain = |value: &Value| matches!(value, Value::Num(_) | Value::Real(_)) || value.is_logical();
+                Some((self.aim(scope, path.base, steps, is_plain)?, subscripts))
+            }
+            _ => {
+                let is_scalar = |value: &Value| matches!(value, Value::Num(_) | Value::Bool(_));
+                Some((self.aim(scope, path.base, &path.steps, is_scalar)?, Vec::new()))
+            }
+        }
+    }
+
+    pub fn read(&mut self, scope: &mut Scope, path: u32, may_draw: bool) -> Option<Scalar> {
+        let path = &scope.code.paths[path as usize];
+        if let Some(function) = self.function(scope, path) {
+            return self.call(scope, &function, path, may_draw);
+        }
+        if path.steps.is_empty() {
+            return self.scalar(scope, path.base);
+        }
+        let (aimed, subscripts) = self.indexed(scope, path)?;
+        let position = aimed.locate(self.out, &subscripts);
+        let element = aimed.element(self.out, position);
+        let number = match aimed.kind {
+            Kind::Number => self.out.load(F64, element),
+            Kind::Flag => {
+                let flag = self.out.load(I8, element);
+                self.out.flag(flag)
+            }
+        };
+        Some((number, aimed.kind))
+    }
+
+    pub fn store(&mut self, scope: &mut Scope, path: u32, src: Reg) -> Option<()> {
+        // A function has its own copy of an array, and must leave no trace if the machine has to call it again.
+        let path = Some(&scope.code.paths[path as usize]).filter(|_| scope.depth == 0)?;
+        let ((number, kind), (aimed, subscripts)) = (self.scalar(scope, src)?, self.indexed(scope, path)?);
+        (kind == aimed.kind || (kind == Kind::Flag && !subscripts.is_empty())).then_some(())?;
+        let site = &mut self.layout.sites[aimed.site];
+        site.is_stored = true;
+        let is_writable = self.out.load(I8, aimed.field(offset_of!(Window, is_writable)));
+        self.out.require(is_writable);
+        let element = if aimed.kind == Kind::Flag { self.out.truth(number) } else { number };
+        let write = |out: &mut Emitter, position| {
+            let place = aimed.element(out, position);
+            out.store(place, element);
+        };
+        if let ([subscript], [], Kind::Number) = (&subscripts[..], &site.steps[..], aimed.kind) {
+            let (position, length) = (self.out.position(*subscript), aimed.extent(self.out, 0, 1));
+            let is_within = self.out.ins().icmp(IntCC::UnsignedLessThan, position, length);
+            let grow = |out: &mut Emitter| {
+                let window = aimed.pointer(out);
+                out.try_call(support::append as _, &[window, position, element]);
+            };
+            self.out.either(is_within, |out| write(out, position), grow);
+        } else {
+            let position = aimed.locate(self.out, &subscripts);
+            write(self.out, position);
+        }
+        Some(())
+    }
+
+    pub fn end(&mut self, scope: &mut Scope, scopes: &[EndScope]) -> Option<ir::Value> {
+        let EndScope { base, steps_before, position, count, .. } = scopes.first()?;
+        let aimed = self.aim(scope, *base, steps_before, Value::is_set)?;
+        let arguments = [aimed.pointer(self.out), self.out.integer(*position), self.out.integer(*count)];
+        Some(self.out.try_call(support::end as _, &arguments))
+    }
+}

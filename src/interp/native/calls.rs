@@ -1,0 +1,153 @@
+//! Machine code for calls: a built-in's kernel, or a small function of the user's written out in place.
+
+use super::support;
+use super::translate::{Held, Kind, Scalar, Scope, Translator};
+use crate::interp::Kernel;
+use crate::interp::code::{Code, Path, Reg, Step, Wanted};
+use crate::interp::invoke::Target;
+use crate::interp::lookup::Callee;
+use crate::value::{Handle, Value};
+use std::rc::Rc;
+
+/// How deep functions are written out within each other, which also ends a recursion.
+const MAX_DEPTH: usize = 4;
+
+pub enum Function {
+    Builtin(&'static Kernel),
+    /// With its registers as a call starts.
+    Written(Rc<Code>, Vec<Value>),
+}
+
+impl Function {
+    fn of(callee: &Callee) -> Option<Self> {
+        match callee {
+            Callee::Builtin(entry) => Some(Self::Builtin(&entry.builtin.kernel)),
+            Callee::Function(code) => Some(Self::Written(code.clone(), code.initial.clone())),
+            Callee::Script(_) => None,
+        }
+    }
+
+    fn behind(handle: &Handle) -> Option<Self> {
+        match Target::of(handle)? {
+            Target::Named(callee) => Self::of(callee),
+            Target::Lambda(code, regs) => {
+                let mut values = code.initial.clone();
+                regs.iter().zip(&handle.captured).for_each(|(&reg, (_, value))| values[reg as usize] = value.clone());
+                Some(Self::Written(code.clone(), values))
+            }
+        }
+    }
+}
+
+/// Whether code that was made for a name with the value `old` is still right. A handle may have been made anew.
+pub fn same_function(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Unset, Value::Unset) => true,
+        (Value::Function(new), Value::Function(old)) if Rc::ptr_eq(new, old) => true,
+        (Value::Function(new), Value::Function(old)) => {
+            let same_capture = |((_, new), (_, old)): (&(_, Value), &(_, Value))| match (new, old) {
+                (Value::Num(new), Value::Num(old)) => new.to_bits() == old.to_bits(),
+                (Value::Function(new), Value::Function(old)) => Rc::ptr_eq(new, old),
+                _ => false,
+            };
+            matches!((Target::of(new), Target::of(old)), (Some(Target::Lambda(code, regs)), Some(Target::Lambda(old_code, old_regs)))
+                if Rc::ptr_eq(code, old_code) && regs == old_regs && new.captured.iter().zip(&old.captured).all(same_capture))
+        }
+        _ => false,
+    }
+}
+
+impl Translator<'_, '_> {
+    /// What a path calls, if it is a call and the machine has already looked the name up.
+    pub fn function(&mut self, scope: &Scope, path: &Path) -> Option<Function> {
+        let (value, borrowed) = match scope.held(path.base) {
+            Held::Borrowed(reg) => (&self.regs[reg as usize], Some(reg)),
+            _ => (scope.constant(path.base)?, None),
+        };
+        let function = match (value, &*path.callee.borrow()) {
+            (Value::Function(handle), _) if !path.steps.is_empty() => Function::behind(handle)?,
+            (Value::Unset, Some((generation, callee))) if *generation == self.generation => Function::of(callee)?,
+            _ => return None,
+        };
+        if let Some(reg) = borrowed.filter(|reg| self.layout.functions.iter().all(|(known, _)| known != reg)) {
+            self.layout.functions.push((reg, value.clone()));
+        }
+        Some(function)
+    }
+
+    pub fn call(&mut self, scope: &mut Scope, function: &Function, path: &Path, may_draw: bool) -> Option<Scalar> {
+        let arguments = match (path.steps.as_slice(), path.wanted) {
+            (_, Wanted::Nothing) => return None,
+            ([], _) => &[][..],
+            ([Step::Paren(arguments)], _) => arguments,
+            _ => return None,
+        };
+        match function {
+            Function::Builtin(kernel) => self.kernel(scope, kernel, arguments, may_draw),
+            Function::Written(code, values) => self.write_out(scope, code, values, arguments),
+        }
+    }
+
+    fn kernel(
+        &mut self,
+        scope: &mut Scope,
+        kernel: &'static Kernel,
+        arguments: &[Reg],
+        may_draw: bool,
+    ) -> Option<Scalar> {
+        let address = self.out.integer(std::ptr::from_ref(kernel) as usize);
+        let is_one = |&reg: &Reg| matches!(scope.constant(reg), Some(Value::Num(1.0)));
+        let number = match (kernel, arguments) {
+            (Kernel::None, _) => return None,
+            (&Kernel::Truth(flag), []) => return Some((self.out.number(flag.into()), Kind::Flag)),
+            (&Kernel::Constant(number), []) => self.out.number(number),
+            (Kernel::Draw(_), sizes) if may_draw && sizes.iter().all(is_one) => {
+                self.out.call(support::draw as _, &[address, self.out.context])
+            }
+            (Kernel::Fold(_) | Kernel::Measure(_), &[array]) | (Kernel::Extent, &[array, _])
+                if let Held::Borrowed(_) = scope.held(array) =>
+            {
+                let last = match *arguments {
+                    [_, dimension] => self.number(scope, dimension)?,
+                    _ => self.out.number(0.0),
+                };
+                let window = self.aim(scope, array, &[], Value::is_set)?.pointer(self.out);
+                self.out.try_call(support::of_array as _, &[address, window, last])
+            }
+            (Kernel::Map(_), &[x]) => {
+                let x = self.number(scope, x)?;
+                self.out.call(support::of_number as _, &[address, x])
+            }
+            (Kernel::PartialMap(_) | Kernel::Fold(_) | Kernel::Measure(_), &[x]) => {
+                let x = self.number(scope, x)?;
+                self.out.try_call(support::of_number as _, &[address, x])
+            }
+            (Kernel::Pair(_), &[x, y]) => {
+                let arguments = [address, self.number(scope, x)?, self.number(scope, y)?];
+                self.out.try_call(support::of_numbers as _, &arguments)
+            }
+            _ => return None,
+        };
+        Some((number, Kind::Number))
+    }
+
+    /// The function can change nothing outside itself, so if it meets trouble, the machine just makes the whole call.
+    fn write_out(&mut self, scope: &mut Scope, code: &Code, values: &[Value], arguments: &[Reg]) -> Option<Scalar> {
+        let signature = &code.signature;
+        let is_plain = !signature.more_inputs && !signature.more_outputs && signature.parent.is_none();
+        (is_plain && arguments.len() == signature.inputs.len() && scope.depth < MAX_DEPTH).then_some(())?;
+        let mut inner = Scope::new(code, values, 0..=code.ops.len() - 1, scope.depth + 1);
+        for (&input, &argument) in signature.inputs.iter().zip(arguments) {
+            match scope.held(argument) {
+                Held::Borrowed(reg) if self.regs[reg as usize].is_set() => inner.hold(input, Held::Borrowed(reg)),
+                _ => {
+                    let scalar = self.scalar(scope, argument)?;
+                    self.assign(&mut inner, input, scalar);
+                }
+            }
+        }
+        self.block(&mut inner);
+        self.out.is_reached.then_some(())?;
+        self.scalar(&mut inner, *signature.outputs.first()?)
+    }
+}

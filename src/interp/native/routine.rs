@@ -1,0 +1,137 @@
+//! One compiled loop: making its machine code, and the way in and out of it.
+#![allow(unsafe_code)]
+
+use super::access::Site;
+use super::calls::same_function;
+use super::emit::{Emitter, FUEL, signature};
+use super::support::{Context, Window};
+use super::translate::{Kind, translate};
+use crate::interp::code::{Code, Reg};
+use crate::interp::counter::Counter;
+use crate::interp::fast::{Machine, set_number};
+use crate::value::Value;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+use std::ops::RangeInclusive;
+
+type Entry = unsafe extern "C" fn(*mut f64, *mut Window, *mut Counter, *mut Context, *mut i64) -> usize;
+
+/// Stands for `[]`. It is a NaN that no arithmetic gives, and the code leaves sooner than compute with it.
+pub const EMPTY: f64 = f64::from_bits(0x7ff8_e3b0_c442_98fc);
+
+/// What machine code takes for granted, and where it keeps things.
+#[derive(Default)]
+pub struct Layout {
+    /// Each register that is held as a bare double.
+    pub slots: Vec<Slot>,
+    /// One for each window.
+    pub sites: Vec<Site>,
+    /// Names that are called: each must still be unset, or hold this handle.
+    pub functions: Vec<(Reg, Value)>,
+}
+
+pub struct Slot {
+    pub reg: Reg,
+    pub kind: Kind,
+    /// If not, it has no value between statements.
+    pub is_variable: bool,
+    /// As the variable of a `for` is after an empty range. The slot then holds [`EMPTY`].
+    pub may_be_empty: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ending {
+    /// The instruction at which the machine goes on.
+    pub next: usize,
+    /// About how many were run.
+    pub instructions: u64,
+    pub was_cut_short: bool,
+}
+
+pub struct Routine {
+    /// Owns the memory behind `entry`.
+    module: Option<JITModule>,
+    entry: Entry,
+    body: RangeInclusive<usize>,
+    layout: Layout,
+    numbers: Vec<f64>,
+    windows: Vec<Window>,
+}
+
+impl Routine {
+    /// `None` if the loop does not suit, or this processor or system runs no generated code.
+    pub fn compile(code: &Code, machine: &Machine, body: RangeInclusive<usize>) -> Option<Self> {
+        let mut flags = settings::builder();
+        flags.set("opt_level", "speed").ok()?;
+        flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
+        // Windows commits a stack page by page, so a large frame must touch each one.
+        flags.set("enable_probestack", "true").ok()?;
+        flags.set("probestack_strategy", "inline").ok()?;
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        let mut context = cranelift_codegen::Context::new();
+        context.func.signature = signature([I64; 5], I64, isa.default_call_conv());
+
+        let mut scratch = FunctionBuilderContext::new();
+        let mut emitter = Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch));
+        let layout = translate(&mut emitter, code, machine, body.clone())?;
+        emitter.finish().finalize(isa.frontend_config());
+
+        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+        let defined = module.define_function(id, &mut context);
+        debug_assert!(defined.is_ok(), "{defined:?}");
+        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        // SAFETY: the function was just made with this signature, in the platform's C convention.
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
+        let (numbers, windows) = (vec![0.0; layout.slots.len()], vec![Window::SHUT; layout.sites.len()]);
+        Some(Self { module: Some(module), entry, body, layout, numbers, windows })
+    }
+
+    /// Runs from the start of a pass, unless a variable has changed its type.
+    pub fn run(&mut self, code: &Code, machine: &mut Machine) -> Option<Ending> {
+        let Layout { slots, sites, functions } = &self.layout;
+        for (number, slot) in self.numbers.iter_mut().zip(slots).filter(|(_, slot)| slot.is_variable) {
+            *number = match (&machine.regs[slot.reg as usize], slot.kind) {
+                (&Value::Num(number), Kind::Number) => number,
+                (&Value::Bool(flag), Kind::Flag) => flag.into(),
+                (empty @ Value::Real(_), _) if slot.may_be_empty && empty.is_null() => EMPTY,
+                _ => return None,
+            };
+        }
+        functions.iter().all(|(reg, expected)| same_function(&machine.regs[*reg as usize], expected)).then_some(())?;
+        assert!(machine.counters.len() >= code.counters);
+
+        let mut context = Context { regs: machine.regs, random: machine.random, sites };
+        for (window, site) in self.windows.iter_mut().zip(sites) {
+            *window = if site.keys == 0 { context.window(site, Window::SHUT.key) } else { Window::SHUT };
+        }
+        let (numbers, windows, mut fuel) = (self.numbers.as_mut_ptr(), self.windows.as_mut_ptr(), FUEL);
+        // SAFETY: the code uses only the slots and windows of its layout and the counters of `code`, and checks each
+        // index against a window. No array is moved or freed while it runs: see `Window`.
+        let next = unsafe { (self.entry)(numbers, windows, machine.counters.as_mut_ptr(), &mut context, &mut fuel) };
+
+        let was_cut_short = (*self.body.start()..*self.body.end()).contains(&next);
+        for (&number, slot) in self.numbers.iter().zip(slots).filter(|(_, slot)| slot.is_variable || was_cut_short) {
+            match slot.kind {
+                _ if slot.may_be_empty && number.to_bits() == EMPTY.to_bits() => {
+                    machine.regs[slot.reg as usize] = Value::empty()
+                }
+                Kind::Number => set_number(&mut machine.regs[slot.reg as usize], number),
+                Kind::Flag => machine.regs[slot.reg as usize] = Value::Bool(number != 0.0),
+            }
+        }
+        Some(Ending { next, instructions: (FUEL - fuel) as u64, was_cut_short: was_cut_short && fuel >= 0 })
+    }
+}
+
+impl Drop for Routine {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.take() {
+            // SAFETY: `entry` goes with `self`, and is not running, as `run` borrows `self`.
+            unsafe { module.free_memory() }
+        }
+    }
+}

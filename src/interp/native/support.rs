@@ -1,0 +1,153 @@
+//! What machine code reads and calls while it runs. A function here that gives NaN leaves the work to the machine.
+#![allow(unsafe_code)]
+
+use super::access::{MAX_KEYS, Site};
+use crate::interp::Kernel;
+
+use crate::interp::counter::Counter;
+use crate::interp::fast::{descend, descend_mut};
+use crate::numeric::Random;
+use crate::value::ops::scalar;
+use crate::value::{Range, Shape, Value};
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+pub struct Context<'a> {
+    pub regs: &'a mut [Value],
+    pub random: &'a mut Random,
+    pub sites: &'a [Site],
+}
+
+/// Where the elements of an array lie. One that shows nothing has no extent, so that any index into it fails.
+///
+/// Its pointers hold for one run, in which nothing is cloned, replaced or grown past its capacity.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Window {
+    pub data: *mut u8,
+    /// What one subscript runs over, then each of two, then each of three.
+    pub extents: [usize; 6],
+    /// Whether nothing else shares the array.
+    pub is_writable: bool,
+    /// The subscripts that led to the array, as `k` does in `W{k}(i,j)`.
+    pub key: [f64; MAX_KEYS],
+    value: *mut Value,
+}
+
+impl Window {
+    pub const SHUT: Self =
+        Self { data: null_mut(), extents: [0; 6], is_writable: false, key: [f64::NAN; MAX_KEYS], value: null_mut() };
+
+    fn onto(value: &Value, is_logical: bool) -> Self {
+        let (data, shape): (*const u8, _) = match (value, is_logical) {
+            (Value::Real(array), false) => (array.as_ptr().cast(), array.shape()),
+            (Value::Logical(array), true) => (array.as_ptr().cast(), array.shape()),
+            (Value::Num(number), false) => (std::ptr::from_ref(number).cast(), &Shape::SCALAR),
+            (Value::Bool(flag), true) => (std::ptr::from_ref(flag).cast(), &Shape::SCALAR),
+            _ => (std::ptr::null(), &Shape::EMPTY),
+        };
+        let extents = match shape.as_matrix() {
+            Some([rows, cols]) => [rows * cols, rows, cols, rows, cols, 1],
+            None => [(0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 3)].map(|(nth, of)| shape.indexed_extent(nth, of)),
+        };
+        Self { data: data.cast_mut(), extents, value: std::ptr::from_ref(value).cast_mut(), ..Self::SHUT }
+    }
+
+    /// `None` if the value is shared.
+    fn onto_own(value: &mut Value, is_logical: bool) -> Option<Self> {
+        let window = Self::onto(value, is_logical);
+        let data = match value {
+            Value::Real(array) => Rc::get_mut(array)?.as_mut_ptr().cast(),
+            Value::Logical(array) => Rc::get_mut(array)?.as_mut_ptr().cast(),
+            Value::Num(number) => std::ptr::from_mut(number).cast(),
+            Value::Bool(flag) => std::ptr::from_mut(flag).cast(),
+            _ => return None,
+        };
+        Some(Self { data, is_writable: true, value, ..window })
+    }
+
+    /// What the window is onto, if that is an array of any kind.
+    fn array(&self) -> Option<&Value> {
+        // SAFETY: the pointer is null or holds for this run.
+        let value = unsafe { self.value.as_ref() };
+        value.filter(|value| !matches!(value, Value::Unset | Value::Function(_) | Value::Object(_)))
+    }
+}
+
+impl Context<'_> {
+    pub fn window(&mut self, site: &Site, key: [f64; MAX_KEYS]) -> Window {
+        let (base, steps) = (&mut self.regs[site.base as usize], &site.steps[..]);
+        let subscripts = || {
+            let mut keys = key.into_iter();
+            move |_| keys.next()
+        };
+        let own = match site.is_stored.then(|| descend_mut(base, steps, subscripts())) {
+            Some(Some((value, []))) => Window::onto_own(value, site.is_logical),
+            _ => None,
+        };
+        let window = own.unwrap_or_else(|| match descend(base, steps, subscripts()) {
+            Some((value, [])) => Window::onto(value, site.is_logical),
+            _ => Window::SHUT,
+        });
+        Window { key, ..window }
+    }
+}
+
+/// Turns a window to where its new key leads.
+pub extern "C" fn aim(context: &mut Context, window: &mut Window, site: usize) -> f64 {
+    *window = context.window(&context.sites[site], window.key);
+    0.0
+}
+
+/// Stores just past the end of a row that has room. Only for a window that is the sole one onto its array.
+pub extern "C" fn append(window: &mut Window, position: usize, element: f64) -> f64 {
+    // SAFETY: the pointer is null or holds for this run, and came from a unique borrow if the window is writable.
+    let Some(value) = window.is_writable.then(|| unsafe { window.value.as_mut() }).flatten() else { return f64::NAN };
+    let Value::Real(array) = value else { return f64::NAN };
+    let stored = Rc::get_mut(array).and_then(|array| array.put(position, element));
+    *window = Window::onto_own(value, false).unwrap_or(Window::SHUT);
+    stored.map_or(f64::NAN, |()| 0.0)
+}
+
+/// `end` as subscript `position` of `count`.
+pub extern "C" fn end(window: &Window, position: usize, count: usize) -> f64 {
+    window.array().map_or(f64::NAN, |array| array.shape().indexed_extent(position, count) as f64)
+}
+
+pub extern "C" fn of_array(kernel: &Kernel, window: &Window, dimension: f64) -> f64 {
+    let result = window.array().and_then(|array| match kernel {
+        Kernel::Extent => kernel.of_pair(array, dimension),
+        _ => kernel.of_value(array),
+    });
+    result.unwrap_or(f64::NAN)
+}
+
+pub extern "C" fn of_number(kernel: &Kernel, x: f64) -> f64 {
+    match kernel {
+        Kernel::Map(apply) | Kernel::PartialMap(apply) => {
+            let mut result = [x];
+            apply(&mut result);
+            result[0]
+        }
+        _ => kernel.of_value(&Value::Num(x)).unwrap_or(f64::NAN),
+    }
+}
+
+pub extern "C" fn of_numbers(kernel: &Kernel, x: f64, y: f64) -> f64 {
+    kernel.of_pair(&Value::Num(x), y).unwrap_or(f64::NAN)
+}
+
+pub extern "C" fn draw(kernel: &Kernel, context: &mut Context) -> f64 {
+    if let Kernel::Draw(next) = kernel { next(context.random) } else { f64::NAN }
+}
+
+pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
+    if scalar::power_is_real(&[base], &[exponent]) { scalar::power(base, exponent) } else { f64::NAN }
+}
+
+/// Starts a loop over a range that is not empty.
+pub extern "C" fn start_range(counter: &mut Counter, start: f64, step: f64, stop: f64) -> f64 {
+    let range = Range::new(start, step, stop);
+    *counter = Counter::over(range, false);
+    range.count
+}
