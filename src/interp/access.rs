@@ -2,12 +2,14 @@
 
 use super::code::{Code, EndScope, Path, Reg, Step, Wanted};
 use super::lookup::Callee;
-use super::{Interp, Kernel};
+use super::{Interp, Kernel, fast};
 use crate::diag::Result;
 use crate::figure::Handle;
-use crate::value::{self, Arguments, Shape, Subscript, Value, index};
+use crate::value::index::{self, Index, Indices};
+use crate::value::{self, Arguments, Shape, Subscript, Value};
 use crate::{bail, error};
 use smallvec::{SmallVec, smallvec};
+use std::rc::Rc;
 
 type Subscripts = SmallVec<[Subscript; 2]>;
 
@@ -31,16 +33,49 @@ impl Interp {
     }
 
     /// Operands, with each comma-separated list spread.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fetch_all(&mut self, code: &Code, regs: &[Reg], keep: bool) -> Result<Arguments> {
         let mut values = Arguments::new();
         for &reg in regs {
-            match if keep { self.peek(code, reg)? } else { self.fetch(code, reg)? } {
-                Value::List(items) => values.extend(items.iter().cloned()),
-                value => values.push(value),
+            match self.reg(reg) {
+                &mut Value::Num(number) => values.push(Value::Num(number)),
+                // A temporary keeps a tiny buffer, to fill it again in the next pass.
+                Value::Real(array) if array.len() <= 256 && Rc::strong_count(array) == 1 => {
+                    values.push(Value::Real(array.clone()))
+                }
+                _ => self.spread(code, reg, keep, &mut values)?,
             }
         }
         Ok(values)
+    }
+
+    fn spread(&mut self, code: &Code, reg: Reg, keep: bool, values: &mut Arguments) -> Result<()> {
+        match if keep { self.peek(code, reg)? } else { self.fetch(code, reg)? } {
+            Value::List(items) => values.extend(items.iter().cloned()),
+            value => values.push(value),
+        }
+        Ok(())
+    }
+
+    /// The subscripts of a path such as `x(i, :)`, if it indexes numbers or text and each is one value.
+    #[inline(always)]
+    fn plain_subscripts<'p>(&self, path: &'p Path) -> Option<&'p [Reg]> {
+        let ([Step::Paren(subscripts)], regs) = (path.steps.as_slice(), &self.frame().regs) else { return None };
+        let is_array =
+            matches!(regs[path.base as usize], Value::Real(_) | Value::Logical(_) | Value::Char(_) | Value::Typed(..));
+        let is_one = |&reg: &Reg| !matches!(regs[reg as usize], Value::Unset | Value::List(_));
+        (is_array && subscripts.iter().all(is_one)).then_some(subscripts)
+    }
+
+    /// Reads subscripts where they lie.
+    #[inline(always)]
+    fn index_by(&mut self, code: &Code, subscripts: &[Reg], indices: &mut Indices) -> Result<()> {
+        let regs = &mut self.frame_mut().regs;
+        for &reg in subscripts {
+            indices.push(Index::new(&regs[reg as usize])?);
+            fast::release(code, regs, reg);
+        }
+        Ok(())
     }
 
     fn subscripts(&mut self, code: &Code, steps: &[Step], keep: bool) -> Result<Subscripts> {
@@ -74,10 +109,18 @@ impl Interp {
     }
 
     fn follow(&mut self, code: &Code, path: &Path, outputs: usize) -> Result<Value> {
+        if let Some(subscripts) = self.plain_subscripts(path).filter(|_| !code.is_temporary(path.base)) {
+            let mut indices = Indices::new();
+            let picked = self
+                .index_by(code, subscripts, &mut indices)
+                .and_then(|()| value::select(self.reg(path.base), &indices));
+            return picked.map_err(|error| self.explain_indexing(code, path.base, error));
+        }
         if self.reg(path.base).is_set() {
             if let (Value::Function(handle), [Step::Paren(regs)]) = (&*self.reg(path.base), path.steps.as_slice()) {
-                let (handle, arguments) = (handle.clone(), self.fetch_all(code, regs, false)?);
-                return self.call_handle(&handle, as_arguments(arguments), outputs);
+                let (handle, mut arguments) = (handle.clone(), self.fetch_all(code, regs, false)?);
+                spell_colons(&mut arguments);
+                return self.call_handle(&handle, arguments, outputs);
             }
             let (base, subscripts) = (self.fetch(code, path.base)?, self.subscripts(code, &path.steps, false)?);
             return self
@@ -85,10 +128,12 @@ impl Interp {
                 .map_err(|error| self.explain_indexing(code, path.base, error));
         }
         let callee = self.callee(code, path)?;
-        let (arguments, rest) = match path.steps.as_slice() {
-            [Step::Paren(regs), rest @ ..] => (as_arguments(self.fetch_all(code, regs, false)?), rest),
-            rest => (Arguments::new(), rest),
+        let (regs, rest) = match path.steps.as_slice() {
+            [Step::Paren(regs), rest @ ..] => (regs.as_slice(), rest),
+            rest => (&[][..], rest),
         };
+        let mut arguments = self.fetch_all(code, regs, false)?;
+        spell_colons(&mut arguments);
         if rest.is_empty() {
             return self.invoke(&callee, arguments, outputs);
         }
@@ -125,7 +170,8 @@ impl Interp {
             };
             let (next, used) = match &mut subscripts[done] {
                 Subscript::Paren(arguments) if is_callable => {
-                    (self.call(&value, as_arguments(std::mem::take(arguments)), outputs)?, 1)
+                    spell_colons(arguments);
+                    (self.call(&value, std::mem::take(arguments), outputs)?, 1)
                 }
                 Subscript::Field(name) if self.is_graphics_handle(&value) => {
                     (self.call_builtin("get", smallvec![value, Value::from(&**name)], 1)?, 1)
@@ -156,6 +202,19 @@ impl Interp {
 
     /// Stores a value, or with `None` deletes.
     pub(super) fn write(&mut self, code: &Code, path: &Path, value: Option<Value>) -> Result<()> {
+        match (value, self.plain_subscripts(path)) {
+            (Some(value), _) if path.steps.is_empty() => *self.reg(path.base) = value,
+            (Some(value), Some(subscripts)) => {
+                let mut indices = Indices::new();
+                self.index_by(code, subscripts, &mut indices)?;
+                value::assign(self.reg(path.base), &indices, value)?;
+            }
+            (value, _) => self.write_along(code, path, value)?,
+        }
+        Ok(())
+    }
+
+    fn write_along(&mut self, code: &Code, path: &Path, value: Option<Value>) -> Result<()> {
         let subscripts = self.subscripts(code, &path.steps, false)?;
         let target = self.reg(path.base);
         let outcome = match &value {
@@ -198,7 +257,7 @@ impl Interp {
         }
         let wanted = counts.iter().sum();
         let values = match self.follow(code, source, wanted)? {
-            Value::List(values) => std::rc::Rc::unwrap_or_clone(values),
+            Value::List(values) => Rc::unwrap_or_clone(values),
             Value::Unset => Vec::new(),
             one => vec![one],
         };
@@ -262,7 +321,6 @@ impl Interp {
 
 /// A function receives a bare `:` as text.
 #[inline]
-fn as_arguments(mut arguments: Arguments) -> Arguments {
+fn spell_colons(arguments: &mut [Value]) {
     arguments.iter_mut().filter(|argument| matches!(argument, Value::Colon)).for_each(|colon| *colon = ":".into());
-    arguments
 }

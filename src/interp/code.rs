@@ -319,6 +319,8 @@ pub struct Code {
     pub roles: Vec<Role>,
     /// The registers as a frame starts: constants, and otherwise unset.
     pub initial: Vec<Value>,
+    /// Those of calls that have ended: as `initial`, but with buffers in the temporaries.
+    pub spare_registers: RefCell<Vec<Vec<Value>>>,
     pub variables: FxHashMap<Text, Reg>,
     pub counters: usize,
     pub paths: Vec<Path>,

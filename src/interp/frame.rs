@@ -4,9 +4,10 @@
 //! the variables it names move into its registers, and move back when it ends.
 
 use super::Interp;
-use super::code::{Code, Op, Reg, Step};
+use super::code::{Code, Op, Reg, Role, Step};
 use super::compile;
 use super::counter::Counter;
+use super::fast::is_spare;
 use crate::diag::{Place, Result, Source};
 use crate::error;
 use crate::syntax::ast::Program;
@@ -33,6 +34,9 @@ pub struct Frame {
     borrowed: Vec<(SharedName, Option<usize>)>,
 }
 
+/// Boxed, since every call moves one twice.
+pub type Frames = Vec<Box<Frame>>;
+
 /// The function that a persistent variable belongs to, or none for a global, and the name.
 type SharedName = (Option<Text>, Text);
 
@@ -58,12 +62,12 @@ pub struct Caller {
 }
 
 impl Frame {
-    fn new(code: Rc<Code>) -> Self {
+    fn new(code: Rc<Code>) -> Box<Self> {
         let (regs, counters, extra, borrowed) = Default::default();
-        Self { code, regs, counters, extra, root: 0, pc: 0, inputs: 0, outputs: 0, borrowed }
+        Box::new(Self { code, regs, counters, extra, root: 0, pc: 0, inputs: 0, outputs: 0, borrowed })
     }
 
-    pub fn base() -> Self {
+    pub fn base() -> Box<Self> {
         let (source, statements, functions, repairs) = (Source::new("", None, ""), vec![], vec![], vec![]);
         let program = Program { source, statements, functions, repairs };
         Self::new(compile::script("", &program, &Rc::default(), Vec::new(), false))
@@ -103,8 +107,10 @@ impl Interp {
         }
         let mut frame = self.spare_frames.pop().unwrap_or_else(|| Frame::new(code.clone()));
         frame.code = code.clone();
-        frame.regs.extend_from_slice(&code.initial);
-        frame.counters.resize(code.counters, Counter::default());
+        frame.regs = code.spare_registers.borrow_mut().pop().unwrap_or_else(|| code.initial.clone());
+        if frame.counters.len() < code.counters {
+            frame.counters.resize(code.counters, Counter::default());
+        }
         (frame.root, frame.pc) = (joined.unwrap_or(self.frames.len()), 0);
         if let Some(root) = joined {
             for (name, &reg) in &code.variables {
@@ -126,7 +132,17 @@ impl Interp {
                 self.put_into(frame.root, name, std::mem::take(&mut frame.regs[reg as usize]));
             }
         }
-        frame.regs.clear();
+        for ((value, role), initial) in frame.regs.iter_mut().zip(&frame.code.roles).zip(&frame.code.initial) {
+            let stays = match role {
+                Role::Variable(_) => !value.is_set(),
+                Role::Constant => initial.is_set(),
+                Role::Temporary => matches!(value, Value::Num(_) | Value::Unset) || is_spare(value),
+            };
+            if !stays {
+                *value = Value::Unset;
+            }
+        }
+        frame.code.spare_registers.borrow_mut().push(std::mem::take(&mut frame.regs));
         if !frame.extra.is_empty() {
             frame.extra.clear();
         }
@@ -142,7 +158,7 @@ impl Interp {
     }
 
     fn workspace(&self, root: usize) -> impl Iterator<Item = &Frame> {
-        self.frames[root..].iter().rev().filter(move |frame| frame.root == root)
+        self.frames[root..].iter().rev().map(Box::as_ref).filter(move |frame| frame.root == root)
     }
 
     pub(super) fn read_from(&self, root: usize, name: &str) -> Option<&Value> {
@@ -274,7 +290,7 @@ impl Interp {
 
     /// The variable that a call in progress has as an argument. The newest frame is `frames_up` 0.
     pub fn argument_name(&self, frames_up: usize, index: usize) -> Option<Text> {
-        let Frame { code, pc, .. } = self.frames.iter().rev().nth(frames_up)?;
+        let Frame { code, pc, .. } = &**self.frames.iter().rev().nth(frames_up)?;
         let (Op::Read { path, .. } | Op::Read1 { path, .. } | Op::Read2 { path, .. } | Op::Unpack { path, .. }) =
             code.ops[*pc]
         else {

@@ -228,6 +228,7 @@ impl Interp {
         match result {
             Value::List(values) if values.len() >= outputs => Ok(match outputs {
                 0 | 1 => values.first().cloned().unwrap_or_default(),
+                _ if values.len() == outputs => Value::List(values),
                 _ => Value::list(values[..outputs].to_vec()),
             }),
             one if outputs == 0 || (outputs == 1 && !matches!(one, Value::Unset | Value::List(_))) => Ok(one),

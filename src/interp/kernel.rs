@@ -17,10 +17,14 @@ pub enum Kernel {
     Map(fn(&mut [f64])),
     /// As `Map`, where NaN may stand for a complex result.
     PartialMap(fn(&mut [f64])),
-    /// On two scalars.
+    /// On two arrays, element by element.
     Pair(fn(f64, f64) -> f64),
     /// On a vector that is not empty.
     Fold(fn(&[f64]) -> f64),
+    /// As `Fold`, and on each column of a matrix.
+    Reduce(fn(&[f64]) -> f64),
+    /// An array of the given size, full of one number.
+    Fill(f64),
     /// On the shape of any array.
     Measure(fn(&Shape) -> usize),
     /// `size(A, dim)`.
@@ -38,8 +42,10 @@ impl Kernel {
     #[inline(always)]
     pub fn of_value(self, value: &Value) -> Option<f64> {
         match (self, value) {
-            (Kernel::Fold(fold), Value::Num(number)) => Some(fold(&[*number])),
-            (Kernel::Fold(fold), Value::Real(array)) if array.shape().is_vector() && !array.is_empty() => {
+            (Kernel::Fold(fold) | Kernel::Reduce(fold), Value::Num(number)) => Some(fold(&[*number])),
+            (Kernel::Fold(fold) | Kernel::Reduce(fold), Value::Real(array))
+                if array.shape().is_vector() && !array.is_empty() =>
+            {
                 Some(fold(array))
             }
             (Kernel::Measure(measure), _) => Some(measure(&plain_shape(value)?) as f64),

@@ -36,7 +36,7 @@ use crate::display::Format;
 use crate::figure::Figures;
 use crate::nn::{Flow, Progress};
 use crate::numeric::Random;
-use frame::{Frame, Shared};
+use frame::{Frame, Frames, Shared};
 use lookup::Functions;
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
@@ -70,8 +70,8 @@ pub struct Interp {
     fuel: u32,
     /// How many `try` blocks are open, in all frames.
     open_tries: usize,
-    frames: Vec<Frame>,
-    spare_frames: Vec<Frame>,
+    frames: Frames,
+    spare_frames: Frames,
     shared: Shared,
     functions: Functions,
     states: FxHashMap<TypeId, Box<dyn Any>>,

@@ -10,7 +10,7 @@ const TINY: usize = 128;
 /// Multiplications up to which vector loops that do not rearrange the matrices win.
 const SMALL: usize = 4096;
 /// Multiplications from which threads pay.
-const LARGE: usize = 1 << 24;
+const LARGE: usize = 1 << 21;
 
 /// `out = a * b`. The shapes must agree.
 #[inline]
@@ -45,28 +45,46 @@ fn accumulate<const ADD: bool>(a: View, b: View, out: &mut [f64]) {
     if out.len() * inner > TINY || inner == 0 {
         return blocked(a, b, out, if ADD { Accum::Add } else { Accum::Replace });
     }
-    let store = |slot: &mut f64, sum: f64| *slot = if ADD { *slot + sum } else { sum };
-    if let [only] = out {
-        return store(only, a.data.iter().zip(b.data).fold(0.0, |sum, (x, y)| sum + x * y));
+    let mut done = if rows >= 4 { rows_in_runs::<4, ADD>(a, b, out, 0) } else { 0 };
+    if rows - done >= 2 {
+        done = rows_in_runs::<2, ADD>(a, b, out, done);
     }
-    let (b_down, b_across) = if b.by_columns() { (1, inner) } else { (b.cols(), 1) };
-    for j in 0..b.cols() {
-        let column = &mut out[j * rows..][..rows];
-        let factor = |k: usize| b.data[j * b_across + k * b_down];
-        if a.t().by_columns() && inner > 1 {
-            for (i, slot) in column.iter_mut().enumerate() {
-                let row = &a.data[i * inner..][..inner];
-                store(slot, row.iter().enumerate().fold(0.0, |sum, (k, x)| sum + x * factor(k)));
-            }
+    if rows > done {
+        rows_in_runs::<1, ADD>(a, b, out, done);
+    }
+}
+
+/// Does as many runs of rows as fit from `first` on, each with its sums in registers, and says where they end.
+#[inline(always)]
+fn rows_in_runs<const RUN: usize, const ADD: bool>(a: View, b: View, out: &mut [f64], mut first: usize) -> usize {
+    let (rows, inner, cols) = (a.rows(), a.cols(), b.cols());
+    let (b_down, b_across) = if b.transposed { (cols, 1) } else { (1, inner) };
+    let run = |at: usize| *a.data[at..].first_chunk::<RUN>().expect("within the matrix");
+    let mut store = |at: usize, sums: [f64; RUN]| {
+        out[at..at + RUN].iter_mut().zip(sums).for_each(|(slot, sum)| *slot = if ADD { *slot + sum } else { sum });
+    };
+    while first + RUN <= rows {
+        if inner == 1 {
+            let column = run(first);
+            b.data.iter().enumerate().for_each(|(j, factor)| store(j * rows + first, column.map(|x| 0.0 + x * factor)));
         } else {
-            let first = factor(0);
-            column.iter_mut().zip(a.data).for_each(|(slot, x)| store(slot, 0.0 + x * first));
-            for k in 1..inner {
-                let next = factor(k);
-                column.iter_mut().zip(&a.data[k * rows..]).for_each(|(slot, x)| *slot += x * next);
+            for j in 0..cols {
+                let mut sums = [0.0; RUN];
+                for k in 0..inner {
+                    let factor = b.data[j * b_across + k * b_down];
+                    let column = if a.transposed {
+                        std::array::from_fn(|i| a.data[(first + i) * inner + k])
+                    } else {
+                        run(k * rows + first)
+                    };
+                    (0..RUN).for_each(|i| sums[i] += column[i] * factor);
+                }
+                store(j * rows + first, sums);
             }
         }
+        first += RUN;
     }
+    first
 }
 
 fn blocked(a: View, b: View, out: &mut [f64], accum: Accum) {
@@ -88,7 +106,9 @@ fn blocked(a: View, b: View, out: &mut [f64], accum: Accum) {
         }
     }
     // Threads share out the elements of a general product, but would split the sums of a product with a vector.
-    let shared = out.len().saturating_mul(a.cols()) >= LARGE && a.rows().min(b.cols()) > 1;
+    let shared = out.len().saturating_mul(a.cols()) >= LARGE
+        && a.rows().min(b.cols()) > 1
+        && rayon::current_thread_index().is_none();
     let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
     let par = if shared { Par::rayon(0) } else { Par::Seq };
     faer::linalg::matmul::matmul(out, accum, a.as_faer(), b.as_faer(), 1.0, par);

@@ -7,7 +7,7 @@ use crate::{bail, error};
 use std::rc::Rc;
 
 /// `target(indices) = source`. As in MATLAB, an array that exists keeps its class, and the source is converted to it.
-pub(super) fn assign(target: &mut Value, indices: &[Index], source: Value) -> Result<()> {
+pub fn assign(target: &mut Value, indices: &[Index], source: Value) -> Result<()> {
     fn in_place<T: Element>(array: &mut Rc<Array<T>>, indices: &[Index], source: &Array<T>) -> Result<()> {
         index::assign(Rc::make_mut(array), indices, source)
     }

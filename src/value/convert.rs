@@ -47,6 +47,7 @@ impl Value {
     }
 
     /// Numbers rounded to a class; `None` is double.
+    #[inline]
     pub fn of_class(class: Option<Class>, mut numbers: Array<f64>) -> Value {
         let Some(class) = class else { return numbers.into() };
         class.round_all(&mut numbers);

@@ -22,7 +22,7 @@ enum Picks {
     List(Vec<usize>),
 }
 
-pub type Indices = SmallVec<[Index; 2]>;
+pub type Indices = SmallVec<[Index; 3]>;
 type Extents = SmallVec<[usize; 4]>;
 
 /// The zero-based position that a subscript stands for, if it is a positive whole number.
@@ -46,22 +46,37 @@ pub fn wrapped_position(subscript: f64) -> usize {
     usize::try_from(position).unwrap_or(usize::MAX)
 }
 
+#[inline]
+fn checked(subscript: f64) -> Result<usize> {
+    position(subscript).ok_or_else(|| bad_subscript(subscript))
+}
+
 pub fn indices(subscripts: &[Value]) -> Result<Indices> {
-    subscripts.iter().map(Index::new).collect()
+    let mut indices = Indices::new();
+    for subscript in subscripts {
+        indices.push(Index::new(subscript)?);
+    }
+    Ok(indices)
 }
 
 impl Index {
     pub const ALL: Index = Index { picks: Picks::All, shape: Shape::EMPTY, reach: 0 };
 
+    #[inline(always)]
     pub fn new(subscript: &Value) -> Result<Self> {
-        let checked = |number: f64| position(number).ok_or_else(|| bad_subscript(number));
         match subscript {
             Value::Num(number) => checked(*number).map(|at| Self::run(at..at + 1)),
             Value::Colon => Ok(Self::ALL),
+            _ => Self::of_array(subscript),
+        }
+    }
+
+    fn of_array(subscript: &Value) -> Result<Self> {
+        match subscript {
             Value::Char(units) if units.data() == [u16::from(b':')] => Ok(Self::ALL),
             Value::Bool(_) | Value::Logical(_) => {
                 let mask = subscript.logical()?;
-                let positions: Vec<usize> = (0..mask.len()).filter(|&at| mask[at]).collect();
+                let positions = true_positions(&mask)?;
                 let shape = match (mask.shape().as_matrix(), positions.len()) {
                     (Some([0, 0] | [1, 1]), 0) => Shape::EMPTY,
                     (Some([1, _]), count) => Shape::matrix(1, count),
@@ -149,19 +164,46 @@ impl Index {
     }
 }
 
-fn extents(shape: &Shape, count: usize) -> Extents {
-    (0..count).map(|position| shape.indexed_extent(position, count)).collect()
+/// Has no branch on the flags, which are often as good as random.
+pub fn true_positions(flags: &[bool]) -> Result<Vec<usize>> {
+    let count = flags.iter().filter(|&&flag| flag).count();
+    let (mut positions, mut found) = (numeric::filled(if count == 0 { 0 } else { count + 1 }, 0)?, 0);
+    for (at, &flag) in flags.iter().enumerate().filter(|_| count > 0) {
+        positions[found] = at;
+        found += usize::from(flag);
+    }
+    positions.truncate(count);
+    Ok(positions)
 }
 
+/// One number for each of `count` subscripts. Quicker than collecting them.
+#[inline(always)]
+fn for_each_subscript(count: usize, extent: impl Fn(usize) -> usize) -> Extents {
+    match count {
+        1 => Extents::from_buf_and_len([extent(0), 0, 0, 0], 1),
+        2 => Extents::from_buf_and_len([extent(0), extent(1), 0, 0], 2),
+        3 => Extents::from_buf_and_len([extent(0), extent(1), extent(2), 0], 3),
+        _ => (0..count).map(extent).collect(),
+    }
+}
+
+#[inline(always)]
+fn extents(shape: &Shape, count: usize) -> Extents {
+    for_each_subscript(count, |position| shape.indexed_extent(position, count))
+}
+
+#[inline(always)]
 fn counts(indices: &[Index], extents: &[usize]) -> Extents {
-    indices.iter().zip(extents).map(|(index, &extent)| index.count(extent)).collect()
+    for_each_subscript(indices.len(), |position| indices[position].count(extents[position]))
 }
 
 /// Visits the offset of each lane along the first dimension that the later subscripts pick, in column order.
 fn each_lane(indices: &[Index], extents: &[usize], offset: usize, visit: &mut impl FnMut(usize)) {
     let last = indices.len() - 1;
-    if last == 0 {
-        return visit(offset);
+    match last {
+        0 => return visit(offset),
+        1 => return indices[1].positions(extents[1]).for_each(|at| visit(offset + at * extents[0])),
+        _ => {}
     }
     let stride: usize = extents[..last].iter().product();
     for at in indices[last].positions(extents[last]) {
@@ -208,7 +250,8 @@ pub fn select<T: Element>(array: &Array<T>, indices: &[Index]) -> Result<Array<T
     let Some(first) = indices.first() else { return Ok(array.clone()) };
     let extents = extents(&array.shape, indices.len());
     check_bounds(&array.shape, indices, &extents)?;
-    let shape = picked_shape(&array.shape, indices);
+    let shape =
+        if indices.len() > 1 { Shape::new(&counts(indices, &extents)) } else { picked_shape(&array.shape, indices) };
     let mut data = numeric::reserve(shape.checked_count()?)?;
     if shape.count() > 0 {
         each_lane(indices, &extents, 0, &mut |offset| first.copy_out(&array[offset..][..extents[0]], &mut data));
@@ -220,15 +263,19 @@ pub fn select<T: Element>(array: &Array<T>, indices: &[Index]) -> Result<Array<T
 pub fn assign<T: Element>(array: &mut Array<T>, indices: &[Index], source: &Array<T>) -> Result<()> {
     let Some(first) = indices.first() else { return Err(error!("an assignment to `x()` needs an index")) };
     let old = extents(&array.shape, indices.len());
-    let mut new: Extents = old.iter().zip(indices).map(|(&extent, index)| extent.max(index.reach)).collect();
+    let mut new = for_each_subscript(indices.len(), |position| old[position].max(indices[position].reach));
     if indices.len() > 1 && array.shape.iter().all(|&extent| extent == 0) {
         fit_colons(&mut new, indices, &source.shape);
     }
     let picked = counts(indices, &new);
-    let long = |dims: &[usize]| dims.iter().copied().filter(|&extent| extent != 1).collect::<Extents>();
+    let is_long = |extent: &&usize| **extent != 1;
     let fits = source.len() == 1
         || (picked.contains(&0) && source.is_empty())
-        || if indices.len() == 1 { picked[0] == source.len() } else { long(&picked) == long(&source.shape) };
+        || if indices.len() == 1 {
+            picked[0] == source.len()
+        } else {
+            picked.iter().filter(is_long).eq(source.shape.iter().filter(is_long))
+        };
     if !fits {
         return Err(misfit(&picked, &source.shape));
     }

@@ -16,13 +16,14 @@ mod shape;
 mod structure;
 
 pub use array::{Array, Element};
+pub use assign::assign;
 pub use class::Class;
 pub use concat::{append, concat};
 pub use equal::{equal, equal_with_nan};
 pub use handle::Handle;
 pub use num_complex::Complex64;
 pub use object::Object;
-pub use path::{Arguments, Subscript, delete, read, read_step, store, store_each};
+pub use path::{Arguments, Subscript, delete, read, read_step, select, store, store_each};
 pub use range::Range;
 pub use shape::Shape;
 pub use structure::Struct;
@@ -94,6 +95,7 @@ macro_rules! rearrange {
 }
 
 impl Value {
+    #[inline]
     pub fn shape(&self) -> Shape {
         match self {
             Value::Real(array) | Value::Typed(_, array) => array.shape().clone(),
@@ -110,6 +112,7 @@ impl Value {
     }
 
     /// The number of elements.
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
             Value::Num(_) => 1,

@@ -39,10 +39,7 @@ pub fn read_step(value: &Value, path: &[Subscript]) -> Result<(Value, usize)> {
     let reached = match (value, &path[0]) {
         (Value::Object(object), _) => return object.get(path),
         (Value::List(items), _) => bail!("cannot index further: this gives {} values, not one", items.len()),
-        (_, Subscript::Paren(arguments)) => {
-            let indices = indices(arguments)?;
-            rearrange!(value, |array| index::select(array, &indices))?
-        }
+        (_, Subscript::Paren(arguments)) => select(value, &indices(arguments)?)?,
         (Value::Cell(items), Subscript::Brace(arguments)) => items_at(items, arguments)?,
         (Value::String(texts), Subscript::Brace(arguments)) => {
             Value::list(index::select(texts, &indices(arguments)?)?.iter().map(|text| Value::from(&**text)).collect())
@@ -56,6 +53,19 @@ pub fn read_step(value: &Value, path: &[Subscript]) -> Result<(Value, usize)> {
         (other, step) => return Err(wrong_kind(other, step)),
     };
     Ok((reached, 1))
+}
+
+/// `value(indices)`.
+pub fn select(value: &Value, indices: &[Index]) -> Result<Value> {
+    match value {
+        Value::Real(array)
+            if let Some(position) = index::sole_position(array.shape(), indices)
+                && !indices.is_empty() =>
+        {
+            Ok(Value::Num(array[position]))
+        }
+        _ => rearrange!(value, |array| index::select(array, indices)),
+    }
 }
 
 fn items_at(items: &Array<Value>, arguments: &[Value]) -> Result<Value> {

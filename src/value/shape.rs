@@ -24,7 +24,12 @@ impl Shape {
         Self(Dims::Two([rows, cols]))
     }
 
+    #[inline]
     pub fn new(dims: &[usize]) -> Self {
+        if let &[rows, cols] = dims { Self::matrix(rows, cols) } else { Self::trimmed(dims) }
+    }
+
+    fn trimmed(dims: &[usize]) -> Self {
         let used = dims.iter().rposition(|&extent| extent != 1).map_or(0, |last| last + 1);
         let extent = |axis: usize| dims.get(axis).copied().unwrap_or(1);
         if used <= 2 { Self::matrix(extent(0), extent(1)) } else { Self(Dims::Many(dims[..used].into())) }
@@ -47,15 +52,17 @@ impl Shape {
     /// The columns, with any further dimensions folded in.
     #[inline]
     pub fn cols(&self) -> usize {
-        product(&self[1..])
+        self.as_matrix().map_or_else(|| product(&self[1..]), |[_, cols]| cols)
     }
 
     /// The extent along a zero-based axis; 1 beyond the last.
+    #[inline]
     pub fn extent(&self, axis: usize) -> usize {
         self.get(axis).copied().unwrap_or(1)
     }
 
     /// The extent that subscript `position` of `count` runs over: the last one takes all remaining dimensions.
+    #[inline]
     pub fn indexed_extent(&self, position: usize, count: usize) -> usize {
         if position + 1 < count { self.extent(position) } else { product(self.get(position..).unwrap_or_default()) }
     }
@@ -63,22 +70,32 @@ impl Shape {
     /// The number of elements, saturating.
     #[inline]
     pub fn count(&self) -> usize {
-        product(self)
+        self.as_matrix().map_or_else(|| product(self), |[rows, cols]| rows.saturating_mul(cols))
     }
 
+    #[inline]
     pub fn checked_count(&self) -> Result<usize> {
+        match self.count() {
+            count @ 1..=0xffff_ffff => Ok(count),
+            _ => self.check_bulk().map(|()| self.count()),
+        }
+    }
+
+    fn check_bulk(&self) -> Result<()> {
         // An empty array may not be endlessly wide either: loops run along its other dimensions.
         let bulk = self.iter().fold(1usize, |bulk, &extent| bulk.saturating_mul(extent.max(1)));
         if bulk > 1 << 40 || (self.count() == 0 && bulk > 1 << 31) {
             return Err(crate::error!("out of memory: a {self} array is too large").identified("MATLAB:nomem"));
         }
-        Ok(self.count())
+        Ok(())
     }
 
+    #[inline]
     pub fn is_vector(&self) -> bool {
         matches!(self.0, Dims::Two([1, _] | [_, 1]))
     }
 
+    #[inline]
     pub fn is_row(&self) -> bool {
         matches!(self.0, Dims::Two([1, _]))
     }
@@ -88,10 +105,12 @@ impl Shape {
     }
 
     /// The axis that `sum` and its like work along by default.
+    #[inline]
     pub fn first_long_axis(&self) -> usize {
         self.iter().position(|&extent| extent != 1).unwrap_or(0)
     }
 
+    #[inline]
     pub fn with_extent(&self, axis: usize, extent: usize) -> Self {
         match (&self.0, axis) {
             (&Dims::Two([_, cols]), 0) => Self::matrix(extent, cols),
@@ -106,6 +125,7 @@ impl Shape {
     }
 
     /// The element counts before, along and after an axis.
+    #[inline]
     pub fn split_at_axis(&self, axis: usize) -> (usize, usize, usize) {
         let (before, after) = (&self[..axis.min(self.len())], self.get(axis + 1..).unwrap_or_default());
         (product(before), self.extent(axis), product(after))
@@ -117,6 +137,9 @@ impl Shape {
             (1, extent) | (extent, 1) => Some(extent),
             (left, right) => (left == right).then_some(left),
         };
+        if self.len() == 2 && other.len() == 2 {
+            return Some(Shape::matrix(merge(0)?, merge(1)?));
+        }
         let dims: Option<smallvec::SmallVec<[usize; 4]>> = (0..self.len().max(other.len())).map(merge).collect();
         Some(Shape::new(&dims?))
     }

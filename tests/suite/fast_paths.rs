@@ -29,8 +29,8 @@ fn expression() -> impl Strategy<Value = String> {
     let leaf = prop_oneof![4 => place(), 1 => prop::sample::select(&["0", "2", "0.5", "NaN", "pi", "k"][..]).prop_map(String::from)];
     leaf.prop_recursive(2, 8, 2, |inner| {
         let binary = &["+", "-", "*", "'*", ".*", "/", "./", "\\", ".^", "^", "<", "==", ">=", "&", "&&", "||"][..];
-        let unary = &["-(#)", "(#)'", "~(#)", "exp(#)", "sqrt(#)", "abs(#)", "sum(#)", "mean(#)", "norm(#)", "numel(#)", "round(#)", "tansig(#)"][..];
-        let pair = &["[#, @]", "[#; @]", "mod(#, @)", "max(#, @)", "(#)*(@)'"][..];
+        let unary = &["-(#)", "(#)'", "~(#)", "exp(#)", "sqrt(#)", "abs(#)", "sum(#)", "mean(#)", "norm(#)", "numel(#)", "round(#)", "tansig(#)", "length(#)", "sum(#,1)", "size(#,2)"][..];
+        let pair = &["[#, @]", "[#; @]", "mod(#, @)", "max(#, @)", "(#)*(@)'", "ones(mod(#,4),2)*(@)", "size(#,@)"][..];
         prop_oneof![
             3 => (inner.clone(), prop::sample::select(binary), inner.clone()).prop_map(|(a, op, b)| format!("({a}){op}({b})")),
             2 => (prop::sample::select(unary), inner.clone()).prop_map(|(form, a)| form.replace('#', &a)),
@@ -50,20 +50,74 @@ fn statement() -> impl Strategy<Value = String> {
 
 fn transcript(program: &str, use_fast_paths: bool) -> String {
     let (mut interp, captured) = engine::capture();
-    interp.use_fast_paths = use_fast_paths;
+    (interp.use_fast_paths, interp.warm_up) = (use_fast_paths, 0);
     engine::run(&mut interp, program).unwrap();
     captured.take().output
 }
 
-/// Statements on scalars and elements alone, which loops run unboxed until something unusual happens.
+const FUNCTIONS: &str = "
+function y = clip(x, top)
+    y = x;
+    if x > top, y = top; return, elseif x < -top, w = -top; end
+    if x < 0, y = w; end
+end
+function y = second(v, at)
+    y = v(at) + numel(v);
+end";
+
+/// Statements on scalars and elements alone, which run as machine code until something unusual happens.
 fn scalar_statement() -> impl Strategy<Value = String> {
-    let place = || prop::sample::select(&["a", "b", "r(mod(k,3)+1)", "M(2,j)", "c(j)", "r(k)", "N(j,j)", "c(k/2)"][..]);
-    let leaf =
-        prop_oneof![place(), prop::sample::select(&["k", "j", "2", "0.5", "pi", "0"][..])].prop_map(String::from);
+    let places = &[
+        "a",
+        "b",
+        "a",
+        "b",
+        "t",
+        "r(mod(k,3)+1)",
+        "M(2,j)",
+        "c(j)",
+        "r(k)",
+        "N(j,j)",
+        "c(k/2)",
+        "r(end)",
+        "g(end+1)",
+        "s.x",
+        "s.v(j)",
+        "q{2}(j)",
+        "q{j}(1)",
+        "u(j).x",
+        "V(j,2,j)",
+        "V(k)",
+        "L(j)",
+        "m",
+    ][..];
+    let place = || prop::sample::select(places);
+    let others =
+        &["k", "j", "2", "0.5", "pi", "0", "rand", "true", "numel(g)", "size(N,j)", "sum(r)", "second(r,j)"][..];
+    let leaf = prop_oneof![place(), prop::sample::select(others)].prop_map(String::from);
     let value = leaf.prop_recursive(2, 6, 2, |inner| {
-        let forms =
-            &["#+@", "#-@", "#*@", "#/@", "#^@", "-#", "(#<@)*2", "sqrt(#)", "tanh(#)", "mod(#,@)", "#>@", "(#&&@)+1"]
-                [..];
+        let forms = &[
+            "#+@",
+            "#-@",
+            "#*@",
+            "#/@",
+            "#^@",
+            "#^2",
+            "-#",
+            "(#<@)*2",
+            "sqrt(#)",
+            "tanh(#)",
+            "mod(#,@)",
+            "#>@",
+            "(#&&@)+1",
+            "#||@",
+            "~#",
+            "#&@",
+            "clip(#,@)",
+            "f(#)",
+            "h(#)",
+            "max(#,@)",
+        ][..];
         (prop::sample::select(forms), inner.clone(), inner)
             .prop_map(|(form, a, b)| format!("({})", form.replace('#', &a).replace('@', &b)))
     });
@@ -72,8 +126,13 @@ fn scalar_statement() -> impl Strategy<Value = String> {
         "#",
         "if k > 2, #, end",
         "if a < b || k == 9, #, else, continue, end",
+        "if k == 8 | t & j > 1, #, disp(k), end",
         "for m = 1:3-j, #, end",
-        "while k == 7, #, break, end",
+        "for m = j:1, #, end",
+        "for m = 1:-0.4:j/4, #, end",
+        "for j = 2:j, #, end",
+        "n = 0; while n < j, n = n + 1; #, if k == 7, break, end, end",
+        "switch mod(k,3), case 0, #, case 2, b = k; otherwise, a = -a; end",
     ][..];
     (prop::sample::select(forms), place(), value)
         .prop_map(|(form, target, value)| form.replace('#', &format!("{target} = {value};")))
@@ -86,14 +145,20 @@ proptest! {
     fn fast_paths_agree_with_the_general_code(statements in prop::collection::vec(statement(), 1..6)) {
         let body: String = statements.iter().map(|statement| format!("try, {statement}, catch err, disp(err.message), end\n")).collect();
         // The second pass meets the buffers and the kernels that the first has left; the copies show any aliasing.
-        let program = format!("format long; {SETUP} old = {{r, M, s, q}};\nfor k = 1:2\n{body}end\n{}, celldisp(old)", VARIABLES.join(","));
+        let program = format!("format long; {SETUP} old = {{r, M, s, q}};\nfor k = [1 2 1]\n{body}end\n{}, celldisp(old)", VARIABLES.join(","));
         prop_assert_eq!(transcript(&program, true), transcript(&program, false));
     }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn unboxed_loops_agree_with_the_general_code(statements in prop::collection::vec(scalar_statement(), 1..4)) {
+    fn machine_code_agrees_with_the_general_code(statements in prop::collection::vec(scalar_statement(), 1..4)) {
+        let more = "g = [1 2]; V = reshape(1:8, 2, 2, 2); L = [true false]; m = 1; f = @(x) x/2 + b; h = @tanh; old = {M, s, q};";
+        let shown = "a, b, t, r, c, M, N, g, V, L, k, j, m, s.x, s.v, u.x, celldisp(q), old{1}, old{2}.v, old{3}{2}, rand";
         let body = statements.join("\n");
-        let program = format!("format long; {SETUP} old = M; try, for k = 1:12, for j = 1:2\n{body}\nend, end, catch err, disp(err.message), end, a, b, r, c, M, N, k, j, old");
+        let program = format!("format long; {SETUP} {more} try, for k = 1:12, for j = 1:2\n{body}\nend, end, catch err, disp(err.message), end, {shown}{FUNCTIONS}");
         prop_assert_eq!(transcript(&program, true), transcript(&program, false));
     }
 }

@@ -11,13 +11,13 @@ builtins! {
     /// >> disp(zeros(2, 3))
     /// 0 0 0
     /// 0 0 0
-    "A = zeros(n)" | "A = zeros(m, n, ...)" | "A = zeros" => |call| filled(call, 0.0);
+    "A = zeros(n)" | "A = zeros(m, n, ...)" | "A = zeros" => |call| filled(call, 0.0), fast Kernel::Fill(0.0);
 
     /// An array of ones. The last argument may be a class name.
     ///
     /// >> disp(ones(1, 3))
     /// 1 1 1
-    "A = ones(n)" | "A = ones(m, n, ...)" | "A = ones" => |call| filled(call, 1.0);
+    "A = ones(n)" | "A = ones(m, n, ...)" | "A = ones" => |call| filled(call, 1.0), fast Kernel::Fill(1.0);
 
     /// Infinity.
     ///

@@ -13,13 +13,13 @@ builtins! {
     ///
     /// >> disp(sum([1 2; 3 4], 2)')
     /// 3 7
-    "S = sum(A)" | "S = sum(A, dim, ...)" => |call| Reduction::of(call, 1)?.sum(), fast Kernel::Fold(vector::sum);
+    "S = sum(A)" | "S = sum(A, dim, ...)" => |call| Reduction::of(call, 1)?.sum(), fast Kernel::Reduce(vector::sum);
 
     /// The mean of each column, or along a dimension. The options are 'all' and 'omitnan'.
     ///
     /// >> disp(mean([1 2; 3 6]))
     /// 2 4
-    "M = mean(A)" | "M = mean(A, dim, ...)" => mean, fast Kernel::Fold(|lane| vector::sum(lane) / lane.len() as f64);
+    "M = mean(A)" | "M = mean(A, dim, ...)" => mean, fast Kernel::Reduce(|lane| vector::sum(lane) / lane.len() as f64);
 
     /// The product of each column, or along a dimension.
     ///

@@ -4,6 +4,7 @@ use crate::builtins;
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
 use crate::nn::{Named, Transfer};
+use crate::numeric::vector;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Array, Value, ops};
 
@@ -103,8 +104,11 @@ builtins! {
 }
 
 pub fn applied(transfer: Transfer, mut values: Array<f64>) -> Array<f64> {
-    let at_once = if transfer.is_joint() { values.rows() } else { values.len() };
-    values.chunks_mut(at_once.max(1)).for_each(|column| transfer.apply(column, 1));
+    match (values.rows().max(1), |part: &mut [f64]| transfer.apply(part, 1)) {
+        _ if values.is_empty() => {}
+        (rows, apply) if transfer.is_joint() => values.chunks_mut(rows).for_each(apply),
+        (_, apply) => vector::map_shared(&mut values, apply),
+    }
     values
 }
 

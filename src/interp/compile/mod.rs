@@ -70,6 +70,7 @@ impl Compiler {
             sites: Vec::new(),
             roles: Vec::new(),
             initial: Vec::new(),
+            spare_registers: Default::default(),
             variables: FxHashMap::default(),
             counters: 0,
             paths: Vec::new(),

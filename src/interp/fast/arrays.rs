@@ -1,7 +1,6 @@
 //! Fast paths on small real matrices. A result is written into the buffer that its register held last time.
 
 use super::{number, set_number};
-use crate::interp::Kernel;
 use crate::interp::code::{Code, Reg};
 use crate::numeric::{self, View};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
@@ -12,13 +11,13 @@ use crate::{with_arithmetic, with_comparison};
 use std::rc::Rc;
 
 /// Above this many elements, the general code is as fast, and frees its temporaries.
-const SMALL: usize = 4096;
+pub const SMALL: usize = 4096;
 const SCALAR: [usize; 2] = [1, 1];
 
 #[derive(Clone, Copy)]
-struct Matrix<'a> {
-    data: &'a [f64],
-    dims: [usize; 2],
+pub struct Matrix<'a> {
+    pub data: &'a [f64],
+    pub dims: [usize; 2],
 }
 
 /// A real matrix that is not empty.
@@ -32,7 +31,7 @@ fn matrix(value: &Value) -> Option<Matrix<'_>> {
 }
 
 #[inline(always)]
-fn small(value: &Value) -> Option<Matrix<'_>> {
+pub fn small(value: &Value) -> Option<Matrix<'_>> {
     matrix(value).filter(|matrix| matrix.data.len() <= SMALL)
 }
 
@@ -53,7 +52,7 @@ pub fn is_spare(value: &Value) -> bool {
 
 /// The elements of a register that is about to hold a matrix of the given size.
 #[inline(always)]
-fn output(slot: &mut Value, dims: [usize; 2]) -> &mut [f64] {
+pub fn output(slot: &mut Value, dims: [usize; 2]) -> &mut [f64] {
     #[cold]
     fn renew(slot: &mut Value) {
         *slot = Value::Real(Rc::new(Array::empty()));
@@ -72,7 +71,7 @@ fn output(slot: &mut Value, dims: [usize; 2]) -> &mut [f64] {
 
 /// Lends `compute` the register `dst` and `N` others. If `dst` is one of them, it gets a new value to fill instead.
 #[inline(always)]
-fn with_registers<const N: usize>(
+pub fn with_registers<const N: usize>(
     regs: &mut [Value],
     dst: Reg,
     sources: [Reg; N],
@@ -105,14 +104,39 @@ fn with_registers<const N: usize>(
 }
 
 #[inline(always)]
-fn zip_into(slot: &mut Value, a: Matrix, b: Matrix, combine: impl Fn(f64, f64) -> f64) -> Option<()> {
-    match (a.data, b.data) {
-        (xs, &[y]) => output(slot, a.dims).iter_mut().zip(xs).for_each(|(out, &x)| *out = combine(x, y)),
-        (&[x], ys) => output(slot, b.dims).iter_mut().zip(ys).for_each(|(out, &y)| *out = combine(x, y)),
-        (xs, ys) if a.dims == b.dims => {
-            output(slot, a.dims).iter_mut().zip(xs).zip(ys).for_each(|((out, &x), &y)| *out = combine(x, y));
-        }
-        _ => return None,
+pub fn zip_into(slot: &mut Value, a: Matrix, b: Matrix, combine: impl Fn(f64, f64) -> f64) -> Option<()> {
+    match paired(a, b) {
+        Some(dims) => zip_runs(output(slot, dims), a.data, b.data, combine),
+        None => expand_into(slot, a, b, combine)?,
+    }
+    Some(())
+}
+
+/// The size of the result, if the operands have one size or either is a scalar.
+#[inline(always)]
+fn paired(a: Matrix, b: Matrix) -> Option<[usize; 2]> {
+    if a.data.len() == 1 { Some(b.dims) } else { (b.data.len() == 1 || a.dims == b.dims).then_some(a.dims) }
+}
+
+#[inline(always)]
+fn zip_runs<T>(out: &mut [T], xs: &[f64], ys: &[f64], combine: impl Fn(f64, f64) -> T) {
+    match (xs, ys) {
+        (xs, &[y]) => out.iter_mut().zip(xs).for_each(|(out, &x)| *out = combine(x, y)),
+        (&[x], ys) => out.iter_mut().zip(ys).for_each(|(out, &y)| *out = combine(x, y)),
+        (xs, ys) => out.iter_mut().zip(xs).zip(ys).for_each(|((out, &x), &y)| *out = combine(x, y)),
+    }
+}
+
+/// Pairs a matrix with a row or a column, or a row with a column.
+#[inline(never)]
+fn expand_into(slot: &mut Value, a: Matrix, b: Matrix, combine: impl Fn(f64, f64) -> f64) -> Option<()> {
+    let [rows, cols] = [a.dims[0].max(b.dims[0]), a.dims[1].max(b.dims[1])];
+    let fits =
+        |[own_rows, own_cols]: [usize; 2]| (own_rows == rows || own_rows == 1) && (own_cols == cols || own_cols == 1);
+    (fits(a.dims) && fits(b.dims) && rows * cols <= SMALL).then_some(())?;
+    for (col, out) in output(slot, [rows, cols]).chunks_exact_mut(rows).enumerate() {
+        let [xs, ys] = [a, b].map(|Matrix { data, dims }| &data[col.min(dims[1] - 1) * dims[0]..][..dims[0]]);
+        zip_runs(out, xs, ys, &combine);
     }
     Some(())
 }
@@ -147,8 +171,20 @@ pub fn binary(op: BinaryOp, regs: &mut [Value], dst: Reg, a: Reg, b: Reg) -> Opt
         _ => {}
     }
     with_arithmetic!(op, |combine| elementwise(regs, dst, a, b, combine), {
-        let ([x], [y]) = (left.data, right.data) else { return None };
+        let ([x], [y]) = (left.data, right.data) else { return compare(op, regs, dst, a, b) };
         regs[dst as usize] = Value::Bool(with_comparison!(op, f64, |compare| compare(x, y), return None));
+        Some(())
+    })
+}
+
+/// A comparison of arrays, into the logical array that it made last time.
+#[inline(never)]
+fn compare(op: BinaryOp, regs: &mut [Value], dst: Reg, a: Reg, b: Reg) -> Option<()> {
+    with_registers(regs, dst, [a, b], |slot, [a, b]| {
+        let (a, b, Value::Logical(flags)) = (operand(a)?, operand(b)?, slot) else { return None };
+        let out = Rc::get_mut(flags)
+            .filter(|flags| paired(a, b).is_some_and(|dims| flags.shape().as_matrix() == Some(dims)))?;
+        with_comparison!(op, f64, |holds| zip_runs(out, a.data, b.data, |x, y| holds(&x, &y)), return None);
         Some(())
     })
 }
@@ -206,7 +242,7 @@ pub fn range(slot: &mut Value, range: Range) -> Option<()> {
     (1.0..=SMALL as f64).contains(&range.count).then(|| range.fill(output(slot, [1, range.count as usize])))
 }
 
-/// Joins scalars and vectors into one vector, or columns into a matrix.
+/// Joins matrices side by side, or one above another.
 #[inline(never)]
 pub fn concat(regs: &mut [Value], dst: Reg, axis: u8, items: &[Reg]) -> Option<()> {
     let (along, across) = (usize::from(axis), usize::from(1 - axis));
@@ -215,43 +251,35 @@ pub fn concat(regs: &mut [Value], dst: Reg, axis: u8, items: &[Reg]) -> Option<(
         let more = small(&regs[item as usize]).filter(|more| more.dims[across] == dims[across])?;
         dims[along] += more.dims[along];
     }
-    if items.contains(&dst) || (axis == 0 && dims[1] != 1) || dims[0] * dims[1] > SMALL {
+    if items.contains(&dst) || dims[0] * dims[1] > SMALL {
         return None;
     }
     let mut slot = std::mem::take(&mut regs[dst as usize]);
-    let mut out = output(&mut slot, dims).iter_mut();
+    let (out, mut start) = (output(&mut slot, dims), 0);
     for part in items.iter().filter_map(|&item| small(&regs[item as usize])) {
-        part.data.iter().zip(&mut out).for_each(|(&element, out)| *out = element);
+        let run = if axis == 0 { part.dims[0] } else { part.data.len() };
+        let (mut from, mut to) = (0, start);
+        while from < part.data.len() {
+            (0..run).for_each(|nth| out[to + nth] = part.data[from + nth]);
+            (from, to) = (from + run, to + dims[0]);
+        }
+        start += run;
     }
     regs[dst as usize] = slot;
     Some(())
 }
 
-/// A call of a built-in that declares a kernel.
-#[inline(never)]
-pub fn call(code: &Code, regs: &mut [Value], dst: Reg, argument: Reg, kernel: Kernel) -> Option<()> {
-    match kernel {
-        Kernel::Map(apply) | Kernel::PartialMap(apply) => with_registers(regs, dst, [argument], |slot, [argument]| {
-            let argument = small(argument)?;
-            let out = output(slot, argument.dims);
-            out.iter_mut().zip(argument.data).for_each(|(out, &x)| *out = x);
-            apply(out);
-            (matches!(kernel, Kernel::Map(_)) || !out.iter().any(|x| x.is_nan())).then_some(())
-        }),
-        _ => {
-            let result = kernel.of_value(&regs[argument as usize])?;
-            release(code, regs, argument);
-            set_number(&mut regs[dst as usize], result);
-            Some(())
-        }
-    }
-}
-
-/// Empties a temporary that has been read. Left there, an array would be kept alive, and copied at its next change.
+/// Empties a temporary that has been read, unless it has a buffer to fill again. Left there, another's array would be
+/// kept alive, and copied at its next change.
 #[inline(always)]
 pub fn release(code: &Code, regs: &mut [Value], reg: Reg) {
     let value = &mut regs[reg as usize];
-    if !matches!(value, Value::Num(_)) && !is_spare(value) && code.is_temporary(reg) {
+    let is_harmless = match &*value {
+        Value::Num(_) => true,
+        Value::Logical(flags) => Rc::strong_count(flags) == 1 && flags.len() <= SMALL,
+        other => is_spare(other),
+    };
+    if !is_harmless && code.is_temporary(reg) {
         *value = Value::Unset;
     }
 }

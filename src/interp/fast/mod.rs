@@ -3,8 +3,10 @@
 //! Each helper either does all that the general code would, or changes nothing that matters and declines.
 
 mod arrays;
+mod calls;
 mod paths;
 
+pub use arrays::{is_spare, release};
 pub use paths::{descend, descend_mut};
 
 use super::code::{Code, Op, Reg};
@@ -100,7 +102,7 @@ pub fn run(code: &Code, machine: &mut Machine, mut pc: usize) -> usize {
                     set_number(&mut regs[dst as usize], element);
                 }
                 (Value::Unset, _) => {
-                    or_leave!(arrays::call(code, regs, dst, i, code.paths[path as usize].kernel.get()))
+                    or_leave!(calls::with_one(code, regs, dst, i, code.paths[path as usize].kernel.get()))
                 }
                 _ => or_leave!(arrays::gather(regs, (dst, code.is_temporary(dst)), base, i)),
             },
@@ -109,10 +111,8 @@ pub fn run(code: &Code, machine: &mut Machine, mut pc: usize) -> usize {
                     let element = array[or_leave!(paths::offset(array.shape(), i, j))];
                     set_number(&mut regs[dst as usize], element);
                 }
-                (Value::Unset, first, &Value::Num(second)) => {
-                    let result = or_leave!(code.paths[path as usize].kernel.get().of_pair(first, second));
-                    arrays::release(code, regs, i);
-                    set_number(&mut regs[dst as usize], result);
+                (Value::Unset, ..) => {
+                    or_leave!(calls::with_two(code, regs, dst, [i, j], code.paths[path as usize].kernel.get()))
                 }
                 _ => or_leave!(arrays::read_line(regs, dst, base, i, j)),
             },
@@ -174,6 +174,17 @@ pub fn run(code: &Code, machine: &mut Machine, mut pc: usize) -> usize {
                     repeat!(hot_loop, body, counter)
                 }
                 or_leave!(machine.counters[counter as usize].ends_quietly().then_some(()));
+            }
+            Op::NextColumn { counter, variable, values, body }
+                if machine.fuel > 0 && machine.counters[counter as usize].runs_on() =>
+            {
+                let counter = &mut machine.counters[counter as usize];
+                let Value::Real(row) = &regs[values as usize] else { return pc };
+                let element = *or_leave!(row.get(counter.passes as usize).filter(|_| row.shape().is_row()));
+                counter.advance();
+                machine.fuel -= 1;
+                set_number(&mut regs[variable as usize], element);
+                jump!(body)
             }
             _ => return pc,
         }

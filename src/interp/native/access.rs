@@ -3,7 +3,7 @@
 use super::emit::{Address, Emitter};
 use super::support::{self, Window};
 use super::translate::{Held, Kind, Scalar, Scope, Translator};
-use crate::interp::code::{Code, EndScope, Path, Reg, Step};
+use crate::interp::code::{EndScope, Op, Path, Reg, Step};
 use crate::interp::fast::descend;
 use crate::value::Value;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
@@ -30,6 +30,9 @@ pub struct Aimed {
     window: Address,
     site: usize,
     kind: Kind,
+    /// Whether it stays on one array for the whole run.
+    is_steady: bool,
+    may_grow: bool,
 }
 
 impl Aimed {
@@ -37,13 +40,18 @@ impl Aimed {
         (self.window.0, self.window.1 + offset)
     }
 
+    fn load(self, out: &mut Emitter, kind: ir::Type, offset: usize) -> ir::Value {
+        if self.is_steady { out.load_steady(kind, self.field(offset)) } else { out.load(kind, self.field(offset)) }
+    }
+
     fn extent(self, out: &mut Emitter, position: usize, count: usize) -> ir::Value {
         let nth = count * (count - 1) / 2 + position;
-        out.load(I64, self.field(offset_of!(Window, extents) + nth * size_of::<usize>()))
+        let aimed = Self { is_steady: self.is_steady && !self.may_grow, ..self };
+        aimed.load(out, I64, offset_of!(Window, extents) + nth * size_of::<usize>())
     }
 
     fn element(self, out: &mut Emitter, position: ir::Value) -> Address {
-        let data = out.load(I64, self.field(offset_of!(Window, data)));
+        let data = self.load(out, I64, offset_of!(Window, data));
         let bytes = if self.kind == Kind::Number { out.ins().ishl_imm_u(position, 3) } else { position };
         (out.ins().iadd(data, bytes), 0)
     }
@@ -96,7 +104,16 @@ impl Translator<'_, '_> {
             sites.len() - 1
         });
         let kind = if sites[site].is_logical { Kind::Flag } else { Kind::Number };
-        let aimed = Aimed { window: (self.out.windows, site * size_of::<Window>()), site, kind };
+        let may_grow = steps.is_empty()
+            && kind == Kind::Number
+            && self.ops.iter().any(|op| matches!(*op, Op::Store1 { base: grown, .. } if grown == base));
+        let aimed = Aimed {
+            window: (self.out.windows, site * size_of::<Window>()),
+            site,
+            kind,
+            is_steady: key.is_empty(),
+            may_grow,
+        };
         let place = |nth: usize| aimed.field(offset_of!(Window, key) + nth * size_of::<f64>());
         let mut is_same = None;
         for (nth, &new) in key.iter().enumerate() {
@@ -154,16 +171,15 @@ impl Translator<'_, '_> {
         let path = Some(&scope.code.paths[path as usize]).filter(|_| scope.depth == 0)?;
         let ((number, kind), (aimed, subscripts)) = (self.scalar(scope, src)?, self.indexed(scope, path)?);
         (kind == aimed.kind || (kind == Kind::Flag && !subscripts.is_empty())).then_some(())?;
-        let site = &mut self.layout.sites[aimed.site];
-        site.is_stored = true;
-        let is_writable = self.out.load(I8, aimed.field(offset_of!(Window, is_writable)));
+        self.layout.sites[aimed.site].is_stored = true;
+        let is_writable = aimed.load(self.out, I8, offset_of!(Window, is_writable));
         self.out.require(is_writable);
         let element = if aimed.kind == Kind::Flag { self.out.truth(number) } else { number };
         let write = |out: &mut Emitter, position| {
             let place = aimed.element(out, position);
             out.store(place, element);
         };
-        if let ([subscript], [], Kind::Number) = (&subscripts[..], &site.steps[..], aimed.kind) {
+        if let ([subscript], true) = (&subscripts[..], aimed.may_grow) {
             let (position, length) = (self.out.position(*subscript), aimed.extent(self.out, 0, 1));
             let is_within = self.out.ins().icmp(IntCC::UnsignedLessThan, position, length);
             let grow = |out: &mut Emitter| {

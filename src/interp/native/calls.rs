@@ -104,7 +104,7 @@ impl Translator<'_, '_> {
             (Kernel::Draw(_), sizes) if may_draw && sizes.iter().all(is_one) => {
                 self.out.call(support::draw as _, &[address, self.out.context])
             }
-            (Kernel::Fold(_) | Kernel::Measure(_), &[array]) | (Kernel::Extent, &[array, _])
+            (Kernel::Fold(_) | Kernel::Reduce(_) | Kernel::Measure(_), &[array]) | (Kernel::Extent, &[array, _])
                 if let Held::Borrowed(_) = scope.held(array) =>
             {
                 let last = match *arguments {
@@ -118,7 +118,7 @@ impl Translator<'_, '_> {
                 let x = self.number(scope, x)?;
                 self.out.call(support::of_number as _, &[address, x])
             }
-            (Kernel::PartialMap(_) | Kernel::Fold(_) | Kernel::Measure(_), &[x]) => {
+            (Kernel::PartialMap(_) | Kernel::Fold(_) | Kernel::Reduce(_) | Kernel::Measure(_), &[x]) => {
                 let x = self.number(scope, x)?;
                 self.out.try_call(support::of_number as _, &[address, x])
             }

@@ -33,7 +33,9 @@ pub struct Emitter<'a> {
     fuel: Variable,
     /// The instruction that the machine takes up if a requirement fails.
     pub pc: usize,
-    exits: BTreeMap<usize, Block>,
+    /// The temporaries that it would need, and their slots.
+    pub pending: Vec<(Variable, Address)>,
+    exits: BTreeMap<usize, (Block, Vec<(Variable, Address)>)>,
     /// Filled last, when it is known which variables are used.
     pub prologue: Block,
     /// Whether control reaches the place where code is being added.
@@ -50,13 +52,30 @@ impl<'a> Emitter<'a> {
         let full = builder.ins().iconst(I64, FUEL);
         builder.def_var(fuel, full);
         builder.ins().jump(prologue, &[]);
-        let exits = BTreeMap::new();
-        Self { builder, slots, windows, counters, context, fuel_left, fuel, pc: 0, exits, prologue, is_reached: false }
+        let (pending, exits) = Default::default();
+        Self {
+            builder,
+            slots,
+            windows,
+            counters,
+            context,
+            fuel_left,
+            fuel,
+            pc: 0,
+            pending,
+            exits,
+            prologue,
+            is_reached: false,
+        }
     }
 
     pub fn finish(mut self) -> FunctionBuilder<'a> {
-        for (pc, block) in std::mem::take(&mut self.exits) {
-            self.builder.switch_to_block(block);
+        for (pc, (block, pending)) in std::mem::take(&mut self.exits) {
+            self.resume(block);
+            for (variable, slot) in pending {
+                let number = self.builder.use_var(variable);
+                self.store(slot, number);
+            }
             let pc = self.integer(pc);
             self.ins().return_(&[pc]);
         }
@@ -78,6 +97,11 @@ impl<'a> Emitter<'a> {
 
     pub fn load(&mut self, kind: Type, (pointer, offset): Address) -> Value {
         self.ins().load(kind, MemFlagsData::trusted(), pointer, offset as i32)
+    }
+
+    /// Loads what stays the same for the whole run, which Cranelift may then move out of loops.
+    pub fn load_steady(&mut self, kind: Type, (pointer, offset): Address) -> Value {
+        self.ins().load(kind, MemFlagsData::trusted().with_readonly().with_can_move(), pointer, offset as i32)
     }
 
     pub fn store(&mut self, (pointer, offset): Address, value: Value) {
@@ -142,7 +166,7 @@ impl<'a> Emitter<'a> {
 
     /// The block that hands over to the machine at an instruction.
     pub fn exit(&mut self, pc: usize) -> Block {
-        let block = *self.exits.entry(pc).or_insert_with(|| self.builder.create_block());
+        let (block, _) = *self.exits.entry(pc).or_insert_with(|| (self.builder.create_block(), self.pending.clone()));
         self.builder.set_cold_block(block);
         block
     }

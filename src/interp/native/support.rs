@@ -105,7 +105,7 @@ pub extern "C" fn append(window: &mut Window, position: usize, element: f64) -> 
     let Some(value) = window.is_writable.then(|| unsafe { window.value.as_mut() }).flatten() else { return f64::NAN };
     let Value::Real(array) = value else { return f64::NAN };
     let stored = Rc::get_mut(array).and_then(|array| array.put(position, element));
-    *window = Window::onto_own(value, false).unwrap_or(Window::SHUT);
+    window.extents = Window::onto(value, false).extents;
     stored.map_or(f64::NAN, |()| 0.0)
 }
 

@@ -53,16 +53,18 @@ pub struct Scope<'a> {
     counting: Vec<Reg>,
     held: FxHashMap<Reg, Held>,
     variables: FxHashMap<Reg, Variable>,
+    /// Those that the present instruction has read.
+    operands: Vec<Reg>,
     /// The instructions further on that are jumped to, and what the registers hold there.
     landings: FxHashMap<usize, (Block, FxHashMap<Reg, Held>)>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(code: &'a Code, values: &'a [Value], body: RangeInclusive<usize>, depth: usize) -> Self {
-        let (held, variables, landings) = Default::default();
+        let (held, variables, operands, landings) = Default::default();
         let variable = |op: &Op| if let Op::ForRange { variable, .. } = *op { Some(variable) } else { None };
         let counting = code.ops[body.clone()].iter().filter_map(variable).collect();
-        Self { code, values, body, depth, counting, held, variables, landings }
+        Self { code, values, body, depth, counting, held, variables, operands, landings }
     }
 
     fn is_loop_variable(&self, reg: Reg) -> bool {
@@ -100,8 +102,8 @@ impl<'a> Scope<'a> {
 pub struct Translator<'a, 'b> {
     pub out: &'a mut Emitter<'b>,
     pub layout: Layout,
-    /// The loop's own code, and its registers as they are now.
-    pub code: &'a Code,
+    /// The loop's own instructions, and its registers as they are now.
+    pub ops: &'a [Op],
     pub regs: &'a [Value],
     pub generation: u32,
     pub loops: Vec<OpenLoop>,
@@ -113,7 +115,16 @@ pub struct Translator<'a, 'b> {
 /// Builds the code for a loop's body, which ends in the instruction that repeats it.
 pub fn translate(out: &mut Emitter, code: &Code, machine: &Machine, body: RangeInclusive<usize>) -> Option<Layout> {
     let (regs, generation, layout) = (&*machine.regs, machine.generation, Layout::default());
-    let mut translator = Translator { out, layout, code, regs, generation, loops: vec![], length: 0, is_futile: false };
+    let mut translator = Translator {
+        out,
+        layout,
+        ops: &code.ops[body.clone()],
+        regs,
+        generation,
+        loops: vec![],
+        length: 0,
+        is_futile: false,
+    };
     let mut scope = Scope::new(code, regs, body, 0);
     let start = translator.out.builder.create_block();
     translator.out.begin(start);
@@ -146,13 +157,21 @@ impl Translator<'_, '_> {
             }
             self.length += 1;
             if scope.depth == 0 {
-                self.out.pc = pc;
+                self.prepare_exit(scope, pc);
             }
             let (op, was_reached) = (scope.code.ops[pc], self.out.is_reached);
             let is_done = was_reached && self.length <= MAX_LENGTH && self.instruction(scope, op, pc).is_some();
             if !is_done && self.out.is_reached {
                 let exit = self.out.exit(self.out.pc);
                 self.out.jump(exit);
+            }
+            let is_read_again = matches!(op, Op::End { .. } | Op::Shortcut { strict: false, .. });
+            for reg in scope
+                .operands
+                .drain(..)
+                .filter(|&reg| scope.depth == 0 && !is_read_again && scope.code.is_temporary(reg))
+            {
+                scope.held.remove(&reg);
             }
             match op {
                 Op::ForRange { .. } | Op::While { .. } => entered.push(is_done),
@@ -163,6 +182,14 @@ impl Translator<'_, '_> {
                 _ => {}
             }
         }
+    }
+
+    fn prepare_exit(&mut self, scope: &Scope, pc: usize) {
+        let pending = scope.held.iter().filter_map(|(&reg, &held)| match held {
+            Held::Scalar(kind) => Some((scope.variables[&reg], self.slot(scope, reg, kind))),
+            _ => None,
+        });
+        (self.out.pending, self.out.pc) = (pending.collect(), pc);
     }
 
     fn instruction(&mut self, scope: &mut Scope, op: Op, pc: usize) -> Option<()> {
@@ -195,8 +222,7 @@ impl Translator<'_, '_> {
         *scope.variables.entry(reg).or_insert_with(|| self.out.builder.declare_var(F64))
     }
 
-    /// Where a register of the loop is kept. Every assignment writes there too, so that leaving needs no code.
-    /// A temporary in a loop serves one instruction, so it too has one kind.
+    /// Where a register of the loop is handed over. A temporary in a loop serves one instruction, so it too has one kind.
     fn slot(&mut self, scope: &Scope, reg: Reg, kind: Kind) -> Address {
         let slots = &mut self.layout.slots;
         let nth = slots.iter().position(|slot| slot.reg == reg).unwrap_or_else(|| {
@@ -215,7 +241,8 @@ impl Translator<'_, '_> {
         };
         let variable = self.variable(scope, reg);
         let number = self.out.builder.use_var(variable);
-        if scope.depth == 0 {
+        scope.operands.push(reg);
+        if scope.is_loop_variable(reg) {
             self.slot(scope, reg, kind);
             if scope.counting.contains(&reg) && !self.is_counting(reg) {
                 self.out.require_known(number);
@@ -231,12 +258,12 @@ impl Translator<'_, '_> {
 
     /// The scope must accept the kind.
     pub fn assign(&mut self, scope: &mut Scope, reg: Reg, (number, kind): Scalar) {
-        if !scope.is_loop_variable(reg) {
-            scope.hold(reg, Held::Scalar(kind));
-        }
-        if scope.depth == 0 {
+        if scope.is_loop_variable(reg) {
+            // Stored at once, which costs less than keeping every variable at hand for each way out.
             let slot = self.slot(scope, reg, kind);
             self.out.store(slot, number);
+        } else {
+            scope.hold(reg, Held::Scalar(kind));
         }
         let variable = self.variable(scope, reg);
         self.out.builder.def_var(variable, number);

@@ -10,7 +10,7 @@ use crate::numeric::{Matrix, View, product};
 use rayon::prelude::*;
 
 /// A candidate is made orthogonal afresh when its squared length has fallen by this factor, before rounding shows.
-const REFRESH: f64 = 1e-4;
+const REFRESH: f64 = 1e-7;
 /// Below this fraction of its squared length, a neuron is so nearly dependent that the fit may not gain what it should.
 const FRAIL: f64 = 1e-18;
 

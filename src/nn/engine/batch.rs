@@ -65,12 +65,8 @@ pub struct Batches {
 }
 
 impl Batches {
-    pub fn len(&self) -> usize {
-        self.lanes.div_ceil(self.block.max(1))
-    }
-
     /// The number of lanes times their steps.
-    pub fn columns(&self) -> usize {
+    fn columns(&self) -> usize {
         self.lanes * self.steps
     }
 
@@ -91,10 +87,6 @@ impl Batches {
                 }
             });
         Batch { lanes, steps: self.steps, feeds, targets, importance, states }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Batch<'_>> {
-        (0..self.len()).map(|index| self.get(index))
     }
 
     /// Replaces the contents by the inputs and states of these lanes.
@@ -147,7 +139,8 @@ impl Batches {
     /// it out, as a NaN target is.
     pub fn load_targets(&mut self, targets: &Series, lanes: &[Lane], factor: impl Fn(usize, usize) -> Option<f64>) {
         let total = targets.rows * self.columns();
-        self.targets = Vec::with_capacity(total);
+        self.targets.clear();
+        self.targets.reserve_exact(total);
         self.importance.clear();
         self.terms = 0;
         for lanes in lanes.chunks(self.block) {

@@ -2,9 +2,9 @@
 
 use super::jacobian::Rows;
 use super::kronecker::{Kronecker, Sums};
-use super::objective::{Blocks, Objective, Point, Worker, share_count, share_out};
+use super::objective::{Objective, Point, Worker, share_count, share_out};
+use super::set::{Blocks, Set};
 use crate::diag::Result;
-use crate::nn::engine::Batches;
 use crate::numeric::{self, Matrix, View, add_gram, multiply, multiply_add, vector, zeros};
 
 /// Jacobian rows that are multiplied at once.
@@ -32,8 +32,8 @@ impl Form {
     }
 }
 
-pub struct Curvature {
-    builder: Builder,
+pub struct Curvature<'a> {
+    builder: Builder<'a>,
     /// The lower triangle of `J' * J`, or of `J * J'`.
     gram: Matrix,
     factor: Matrix,
@@ -43,10 +43,10 @@ pub struct Curvature {
     pull: Vec<f64>,
 }
 
-enum Builder {
+enum Builder<'a> {
     Layered(Kronecker, Vec<(Worker, Sums)>),
-    ByRows(Batches, Vec<RowShare>),
-    Dual(Batches, Box<RowShare>),
+    ByRows(Set<'a>, Vec<RowShare>),
+    Dual(Set<'a>, Box<RowShare>),
 }
 
 #[derive(Clone)]
@@ -82,11 +82,10 @@ fn fold_rows(jacobian: &mut Vec<f64>, errors: &mut Vec<f64>, gram: &mut [f64]) {
     errors.clear();
 }
 
-impl Curvature {
-    pub fn new(form: Form, objective: &Objective, regroup: impl Fn(Blocks) -> Result<Batches>) -> Result<Self> {
+impl<'a> Curvature<'a> {
+    pub fn new(form: Form, objective: &Objective, regroup: impl Fn(Blocks) -> Result<Set<'a>>) -> Result<Self> {
         let (plan, weights) = (objective.plan, objective.plan.weight_count);
-        let shares =
-            |batches: &Batches, sums: usize| share_count(batches, sums).min(2 + SPARE_SUMS / sums.max(1) / 2 * 2);
+        let shares = |batches: &Set, sums: usize| share_count(batches, sums).min(2 + SPARE_SUMS / sums.max(1) / 2 * 2);
         let order = if form == Form::Dual { objective.batches.terms } else { weights };
         let (gram, factor) = (zeros(order, order)?, zeros(order, order)?);
         let builder = if form == Form::Layered {
@@ -140,7 +139,7 @@ impl Curvature {
             Builder::Dual(batches, share) => {
                 share.jacobian.clear();
                 share.errors.clear();
-                batches.iter().for_each(|batch| share.add(objective, x, &batch));
+                batches.visit_all(|batch| share.add(objective, x, batch));
                 // Terms of no importance have no rows, yet count towards the order.
                 share.errors.resize(self.gram.nrows(), 0.0);
                 share.jacobian.resize(self.gram.nrows() * x.len(), 0.0);

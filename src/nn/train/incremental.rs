@@ -1,10 +1,11 @@
 //! Learning by each weight's own rule: `trainb`, `trainc`, `trainr`, `trains` and `adapt`.
 
-use super::objective::{self, Worker};
+use super::objective::Worker;
+use super::set::Set;
 use super::{Blocks, Objective, Observer, Point, Record, Split, Stop, TrainFn, Trainer};
 use crate::bail;
 use crate::diag::Result;
-use crate::nn::engine::{Batch, Batches, Link, Plan, Simulation};
+use crate::nn::engine::{Batch, Link, Plan, Simulation};
 use crate::nn::{Data, Learner, Loss, Network, Signals};
 use crate::numeric::{Matrix, Random};
 
@@ -25,7 +26,7 @@ struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    fn new(plan: &'a Plan, loss: Loss, batches: &Batches) -> Result<Self> {
+    fn new(plan: &'a Plan, loss: Loss, batches: &Set) -> Result<Self> {
         let mut learners = Vec::new();
         for (index, stage) in plan.stages.iter().enumerate() {
             for link in stage.links.iter().filter(|link| link.weight.learns) {
@@ -121,7 +122,7 @@ impl<'a> Rules<'a> {
 pub struct ByRules<'a> {
     rules: Rules<'a>,
     /// The blocks that get an update each. Without them, the whole set gets one.
-    turns: Option<Batches>,
+    turns: Option<Set<'a>>,
     by_step: bool,
     shuffle: Option<&'a mut Random>,
 }
@@ -130,7 +131,7 @@ impl<'a> ByRules<'a> {
     pub fn new(
         function: TrainFn,
         objective: &Objective<'a>,
-        regroup: impl Fn(Blocks) -> Result<Batches>,
+        regroup: impl Fn(Blocks) -> Result<Set<'a>>,
         random: &'a mut Random,
     ) -> Result<Self> {
         let shuffled = matches!(function, TrainFn::Random | TrainFn::RandomUnsupervised | TrainFn::OldRandom);
@@ -157,16 +158,18 @@ impl Trainer for ByRules<'_> {
         if let Some(turns) = &self.turns {
             let order = self.shuffle.as_mut().map(|random| random.permutation(turns.len()));
             for turn in 0..turns.len() {
-                let batch = turns.get(order.as_ref().map_or(turn, |order| order[turn]));
-                for step in 0..batch.steps {
-                    rules.present(x, &batch, step);
-                    if self.by_step || step + 1 == batch.steps {
-                        rules.update(x);
+                let block = order.as_ref().map_or(turn, |order| order[turn]);
+                turns.visit(block..block + 1, |batch| {
+                    for step in 0..batch.steps {
+                        rules.present(x, batch, step);
+                        if self.by_step || step + 1 == batch.steps {
+                            rules.update(x);
+                        }
                     }
-                }
+                });
             }
         } else {
-            objective.batches.iter().for_each(|batch| rules.present_all(x, &batch));
+            objective.batches.visit_all(|batch| rules.present_all(x, batch));
             rules.update(x);
         }
         self.start(objective, point).map(|()| None)
@@ -187,8 +190,9 @@ impl Network {
         if passes < 1.0 || passes.is_nan() {
             bail!("adaptParam.passes must be 1 or more, not {passes}");
         }
-        let batches = objective::load(&plan, loss, data, (&Split::undivided(data), 0), Blocks::Whole)?;
-        let (mut rules, mut x, batch) = (Rules::new(&plan, loss, &batches)?, self.weight_vector(), batches.get(0));
+        let batches = Set::load(&plan, loss, data, (&Split::undivided(data), 0), Blocks::Whole, usize::MAX)?;
+        let Some(batch) = batches.first_held() else { bail!("there are no samples to adapt to") };
+        let (mut rules, mut x) = (Rules::new(&plan, loss, &batches)?, self.weight_vector());
         let (mut seen, mut record) = (Simulation::blank(&plan, data)?, Record::new("adapt", 0.0, passes.floor() - 1.0));
         loop {
             for step in 0..batch.steps {
@@ -211,6 +215,7 @@ impl Network {
             }
         }
         seen.keep_states(&plan, &rules.worker.tape, 0, batch.lanes);
+        drop(batches);
         self.set_weight_vector(&x);
         Ok((seen, record))
     }

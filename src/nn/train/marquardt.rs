@@ -1,9 +1,9 @@
 //! Levenberg-Marquardt (Hagan and Menhaj, 1994), and its Bayesian regularisation (Foresee and Hagan, 1997).
 
 use super::curvature::{Curvature, Form};
+use super::set::Set;
 use super::{Blocks, Objective, Point, Record, Stop, TrainFn, Trainer};
 use crate::diag::Result;
-use crate::nn::engine::Batches;
 use crate::nn::{Named, Params};
 use crate::numeric::{ARRAY_LIMIT, vector};
 use crate::{bail, error};
@@ -12,7 +12,7 @@ pub const LEANER_METHODS: &str = "trainscg and trainrp need no such matrix: set 
 const LEAST_MU: f64 = 1e-20;
 
 /// Minimises `beta * sum(e.^2) + alpha * sum(x.^2)`.
-pub struct Marquardt {
+pub struct Marquardt<'a> {
     mu: f64,
     decrease: f64,
     increase: f64,
@@ -22,16 +22,16 @@ pub struct Marquardt {
     /// The effective number of parameters, if `alpha` and `beta` are estimated from it.
     gamma: Option<f64>,
     squared_weights: f64,
-    curvature: Curvature,
+    curvature: Curvature<'a>,
     trial: Vec<f64>,
 }
 
-impl Marquardt {
+impl<'a> Marquardt<'a> {
     pub fn new(
         function: TrainFn,
         params: &Params,
         objective: &Objective,
-        regroup: impl Fn(Blocks) -> Result<Batches>,
+        regroup: impl Fn(Blocks) -> Result<Set<'a>>,
     ) -> Result<Self> {
         let weights = objective.plan.weight_count as f64;
         if 8.0 * weights * weights > ARRAY_LIMIT as f64 {
@@ -73,7 +73,7 @@ impl Marquardt {
     }
 }
 
-impl Trainer for Marquardt {
+impl Trainer for Marquardt<'_> {
     fn start(&mut self, objective: &mut Objective, point: &mut Point) -> Result<()> {
         self.measure(objective, point, true);
         Ok(())

@@ -12,6 +12,7 @@ mod marquardt;
 mod objective;
 mod record;
 mod scaled;
+mod set;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -25,7 +26,8 @@ use super::{Data, Loss, Named, Network, Params, PerformFn};
 use crate::diag::Result;
 use crate::numeric::{Random, vector};
 use crate::{bail, error};
-use objective::{Blocks, Objective, Point};
+use objective::{Objective, Point};
+use set::{Blocks, Set};
 use std::time::Instant;
 
 trait Trainer {
@@ -92,7 +94,9 @@ impl Network {
             split.sets[0].extend(unused);
             split.sets[0].sort_unstable();
         }
-        let load = |data: &Data, set: (&Split, usize), blocks| objective::load(&plan, loss, data, set, blocks);
+        // Beside the Jacobian, rearranging each block anew costs little, and memory then does not grow with the samples.
+        let most_held = if matches!(function, TrainFn::Lm | TrainFn::Br) { 1 << 19 } else { usize::MAX };
+        let load = |data, set: (&Split, usize), blocks| Set::load(&plan, loss, data, set, blocks, most_held);
         let mut checks = [None, None];
         for (set, (check, own)) in checks.iter_mut().zip(&held_out).enumerate() {
             let batches = match own {
@@ -127,7 +131,7 @@ impl Network {
         let record = Record::new(function.name(), params.number("goal")?, limits.epochs);
         let (record, x) =
             Epochs { limits, checks, keep_last, record }.run(&mut *trainer, &mut objective, data, observer)?;
-        drop(trainer);
+        drop((trainer, objective));
         self.set_weight_vector(&x);
         Ok((record, split))
     }

@@ -1,68 +1,14 @@
 //! The performance over one set of samples as a function of the weights, with its gradient.
 
-use super::Split;
-use crate::bail;
+use super::set::Set;
 use crate::diag::Result;
-use crate::nn::engine::{Batch, Batches, Grouping, PARALLEL_WORK, Plan, Tape};
-use crate::nn::{Data, Loss};
+use crate::nn::Loss;
+use crate::nn::engine::{Batch, PARALLEL_WORK, Plan, Tape};
 use crate::numeric::vector;
 use rayon::prelude::*;
 
 /// The most shares into which a pass is cut. It depends on the problem alone, so sums do not depend on the threads.
 const SHARES: usize = 8;
-
-/// How a set is cut into blocks.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Blocks {
-    /// Whatever is quickest.
-    Efficient,
-    /// One sample in each; each time step apart, unless the network has memory.
-    Single,
-    /// One whole sequence in each.
-    Sequences,
-    /// One block of all the sequences.
-    Whole,
-}
-
-/// Loads one set of a split.
-pub fn load(plan: &Plan, loss: Loss, data: &Data, (split, set): (&Split, usize), blocks: Blocks) -> Result<Batches> {
-    let (mut batches, mut lanes, inputs) = (Batches::default(), split.columns(set), &data.inputs);
-    let in_order = inputs.steps > 1 && (plan.memory > 0 || matches!(blocks, Blocks::Sequences | Blocks::Whole));
-    if in_order {
-        lanes.iter_mut().for_each(|lane| *lane %= inputs.samples);
-        lanes.sort_unstable();
-        lanes.dedup();
-    }
-    let steps = if in_order { inputs.steps } else { 1 };
-    let grouping = |count: usize| match blocks {
-        Blocks::Efficient => {
-            // An even number of blocks shares out evenly.
-            let blocks = count.div_ceil(plan.block_lanes(steps));
-            let even = count.div_ceil(if blocks > 1 { blocks.next_multiple_of(2) } else { 1 });
-            Grouping { lanes: if even < 16 { even } else { even.next_multiple_of(8) }, steps }
-        }
-        Blocks::Whole => Grouping { lanes: count, steps },
-        _ => Grouping { lanes: 1, steps },
-    };
-    batches.load(plan, data, &lanes, grouping(lanes.len()))?;
-    if batches.has_unknown_inputs() {
-        if in_order || blocks == Blocks::Whole {
-            bail!("the inputs contain NaN, which would spoil every later step: fill in the missing values first");
-        }
-        // Such a sample has a NaN error, and those are left out of the performance.
-        lanes.retain(|&lane| plan.is_complete(data, lane, &mut batches).unwrap_or(false));
-        batches.load(plan, data, &lanes, grouping(lanes.len()))?;
-    }
-    if let Some(targets) = &data.targets {
-        let row_weights = plan.network.row_weights(loss);
-        let belongs = split.membership(set);
-        batches.load_targets(targets, &lanes, |row, column| {
-            let weight = data.error_weights.as_ref().map_or(1.0, |weights| weights.column(column)[row]);
-            (belongs(row, column) && !weight.is_nan()).then(|| row_weights[row] * weight)
-        });
-    }
-    Ok(batches)
-}
 
 /// The weights, with the performance and its gradient there.
 #[derive(Clone, Default)]
@@ -75,7 +21,7 @@ pub struct Point {
 pub struct Objective<'a> {
     pub plan: &'a Plan<'a>,
     pub loss: Loss,
-    pub batches: Batches,
+    pub batches: Set<'a>,
     workers: Vec<Worker>,
 }
 
@@ -89,8 +35,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(plan: &Plan, batches: &Batches) -> Result<Self> {
-        let (lanes, steps) = batches.iter().next().map_or((0, 0), |batch| (batch.lanes, batch.steps));
+    pub fn new(plan: &Plan, batches: &Set) -> Result<Self> {
+        let (lanes, steps) = batches.block_size();
         Ok(Self { tape: Tape::new(plan, lanes, steps)?, sum: 0.0, gradient: vec![0.0; plan.weight_count] })
     }
 
@@ -122,7 +68,7 @@ impl Worker {
 }
 
 /// How many shares a pass of about `work` multiplications a sample deserves.
-pub fn share_count(batches: &Batches, work: usize) -> usize {
+pub fn share_count(batches: &Set, work: usize) -> usize {
     let worthwhile = batches.columns().saturating_mul(work) / (PARALLEL_WORK / 2);
     // Each share has sums of its own to clear and add, so it should get two blocks or more.
     let available = if batches.len() < 4 { batches.len() } else { batches.len() / 2 };
@@ -130,19 +76,19 @@ pub fn share_count(batches: &Batches, work: usize) -> usize {
 }
 
 /// Gives each worker its own run of the blocks.
-pub fn share_out<W: Send>(workers: &mut [W], batches: &Batches, work: impl Fn(&mut W, &Batch) + Sync) {
+pub fn share_out<W: Send>(workers: &mut [W], batches: &Set, work: impl Fn(&mut W, &Batch) + Sync) {
     let (shares, blocks) = (workers.len(), batches.len());
     let run = |(share, worker): (usize, &mut W)| {
-        (share * blocks / shares..(share + 1) * blocks / shares).for_each(|block| work(worker, &batches.get(block)));
+        batches.visit(share * blocks / shares..(share + 1) * blocks / shares, |batch| work(worker, batch));
     };
     match workers {
-        [only] => (0..blocks).for_each(|block| work(only, &batches.get(block))),
+        [only] => batches.visit_all(|batch| work(only, batch)),
         _ => workers.par_iter_mut().enumerate().for_each(run),
     }
 }
 
 impl<'a> Objective<'a> {
-    pub fn new(plan: &'a Plan, loss: Loss, batches: Batches) -> Result<Self> {
+    pub fn new(plan: &'a Plan, loss: Loss, batches: Set<'a>) -> Result<Self> {
         // A transfer function costs about as much as twenty multiplications.
         let shares = share_count(&batches, plan.weight_count + 20 * plan.network.neuron_count());
         Ok(Self { plan, loss, workers: vec![Worker::new(plan, &batches)?; shares], batches })

@@ -104,7 +104,7 @@ proptest! {
         network.perform = if summed { PerformFn::Sse } else { PerformFn::Mse }.into();
         network.perform.params.set_number("regularization", regularization);
         let (plan, loss) = (Plan::new(&network).unwrap(), Loss::new(&network.perform).unwrap());
-        let batches = objective::load(&plan, loss, &data, (&Split::undivided(&data), 0), Blocks::Efficient).unwrap();
+        let batches = Set::load(&plan, loss, &data, (&Split::undivided(&data), 0), Blocks::Efficient, usize::MAX).unwrap();
         let mut objective = Objective::new(&plan, loss, batches).unwrap();
         let mut point = Point { x: network.weight_vector(), ..Point::default() };
         objective.evaluate(&mut point);
@@ -117,11 +117,12 @@ proptest! {
     }
 
     #[test]
-    fn every_form_of_curvature_gives_the_step_of_the_numerical_jacobian(seed: u32, plain: bool) {
+    fn every_form_of_curvature_gives_the_step_of_the_numerical_jacobian(seed: u32, plain: bool, streamed: bool) {
         let (network, data) = Dice(Random::new(seed)).problem(plain);
         let (plan, loss) = (Plan::new(&network).unwrap(), Loss::new(&network.perform).unwrap());
         let x = network.weight_vector();
-        let load = |blocks| objective::load(&plan, loss, &data, (&Split::undivided(&data), 0), blocks);
+        let most_held = if streamed { 0 } else { usize::MAX };
+        let load = |blocks| Set::load(&plan, loss, &data, (&Split::undivided(&data), 0), blocks, most_held);
         let objective = Objective::new(&plan, loss, load(Blocks::Efficient).unwrap()).unwrap();
         let jacobian = -central_differences(&x, |x| errors(&network, &data, x));
         let system = 0.5 * jacobian.tr_mul(&jacobian) + 0.3 * Matrix::identity(x.len(), x.len());

@@ -1,0 +1,52 @@
+//! Fast paths for calls of built-ins that declare a kernel.
+
+use super::arrays::{Matrix, SMALL, output, release, small, with_registers, zip_into};
+use super::set_number;
+use crate::interp::Kernel;
+use crate::interp::code::{Code, Reg};
+use crate::value::Value;
+use crate::value::index::position;
+
+#[inline(never)]
+pub fn with_one(code: &Code, regs: &mut [Value], dst: Reg, argument: Reg, kernel: Kernel) -> Option<()> {
+    if let Some(result) = kernel.of_value(&regs[argument as usize]) {
+        release(code, regs, argument);
+        set_number(&mut regs[dst as usize], result);
+        return Some(());
+    }
+    with_registers(regs, dst, [argument], |slot, [argument]| match kernel {
+        Kernel::Map(apply) | Kernel::PartialMap(apply) => {
+            let argument = small(argument)?;
+            let out = output(slot, argument.dims);
+            out.iter_mut().zip(argument.data).for_each(|(out, &x)| *out = x);
+            apply(out);
+            (matches!(kernel, Kernel::Map(_)) || !out.iter().any(|x| x.is_nan())).then_some(())
+        }
+        Kernel::Reduce(fold) => small(argument).map(|matrix| each_column(slot, matrix, fold)),
+        _ => None,
+    })
+}
+
+#[inline(never)]
+pub fn with_two(code: &Code, regs: &mut [Value], dst: Reg, [a, b]: [Reg; 2], kernel: Kernel) -> Option<()> {
+    if let Value::Num(second) = regs[b as usize]
+        && let Some(result) = kernel.of_pair(&regs[a as usize], second)
+    {
+        release(code, regs, a);
+        set_number(&mut regs[dst as usize], result);
+        return Some(());
+    }
+    with_registers(regs, dst, [a, b], |slot, arguments| match (kernel, arguments) {
+        (Kernel::Pair(function), [a, b]) => zip_into(slot, small(a)?, small(b)?, function),
+        (Kernel::Reduce(fold), [a, Value::Num(1.0)]) => small(a).map(|matrix| each_column(slot, matrix, fold)),
+        (Kernel::Fill(number), [&Value::Num(rows), &Value::Num(cols)]) => {
+            let [rows, cols] = [position(rows)? + 1, position(cols)? + 1];
+            (rows.saturating_mul(cols) <= SMALL).then(|| output(slot, [rows, cols]).fill(number))
+        }
+        _ => None,
+    })
+}
+
+fn each_column(slot: &mut Value, Matrix { data, dims: [rows, cols] }: Matrix, fold: fn(&[f64]) -> f64) {
+    output(slot, [1, cols]).iter_mut().zip(data.chunks_exact(rows)).for_each(|(out, column)| *out = fold(column));
+}
