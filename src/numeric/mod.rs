@@ -35,7 +35,7 @@ pub fn spacing(x: f64) -> f64 {
 /// How to run a factorisation of about `work` multiplications.
 fn parallelism(work: usize) -> faer::Par {
     // The number of pieces is fixed, so that the order of additions is the same on any number of cores.
-    if work < 1 << 27 { faer::Par::Seq } else { faer::Par::rayon(4) }
+    if work < 1 << 25 { faer::Par::Seq } else { faer::Par::rayon(4) }
 }
 
 /// faer's ready-made decompositions read a global setting, which by default starts threads for any size.

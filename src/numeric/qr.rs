@@ -7,7 +7,7 @@ use faer::linalg::qr::no_pivoting::factor;
 use rayon::prelude::*;
 
 /// Elements left to reflect from which threads pay.
-const SHARED_STEP: usize = 1 << 18;
+const SHARED_STEP: usize = 1 << 17;
 
 /// `a(:, order) = q * r`.
 pub struct Qr {
@@ -22,8 +22,19 @@ pub fn qr(a: View, economy: bool, pivoted: bool) -> Result<Qr> {
     let kept = if economy { a.rows().min(a.cols()) } else { a.rows() };
     let mut q = zeros(a.rows(), kept)?;
     q.fill_diagonal(1.0);
-    for (j, column) in q.as_mut_slice().chunks_mut(a.rows().max(1)).enumerate() {
-        (0..factors.scales.len().min(j + 1)).rev().for_each(|step| factors.reflect(step, column));
+    // A few columns meet each reflection while it is in the cache.
+    const GROUP: usize = 8;
+    let rows = a.rows().max(1);
+    let build = |(group, columns): (usize, &mut [f64])| {
+        for step in (0..factors.scales.len().min((group + 1) * GROUP)).rev() {
+            let reached = columns.chunks_mut(rows).skip(step.saturating_sub(group * GROUP));
+            reached.for_each(|column| factors.reflect(step, column));
+        }
+    };
+    if q.len() >= SHARED_STEP / 8 {
+        q.as_mut_slice().par_chunks_mut(GROUP * rows).enumerate().for_each(build);
+    } else {
+        q.as_mut_slice().chunks_mut(GROUP * rows).enumerate().for_each(build);
     }
     let r = Matrix::from_fn(kept, a.cols(), |i, j| if i <= j { factors.packed[(i, j)] } else { 0.0 });
     Ok(Qr { q, r, order: factors.order })

@@ -88,10 +88,22 @@ impl Random {
 
     /// The numbers below `n` in the order that sorts `n` uniform values, as `randperm` has it.
     pub fn permutation(&mut self, n: usize) -> Vec<usize> {
-        // Positive doubles sort as their bits do.
-        let mut keyed: Vec<(u64, usize)> = (0..n).map(|index| (self.uniform().to_bits(), index)).collect();
-        keyed.sort_unstable();
-        keyed.into_iter().map(|(_, index)| index).collect()
+        // The keys are evenly spread, so dealing them into as many buckets leaves them nearly in order.
+        let keys: Vec<f64> = (0..n).map(|_| self.uniform()).collect();
+        let bucket = |key: f64| ((key * n as f64) as usize).min(n - 1);
+        let (mut starts, mut order) = (vec![0; n + 1], vec![0; n]);
+        keys.iter().for_each(|&key| starts[bucket(key) + 1] += 1);
+        (1..n).for_each(|at| starts[at] += starts[at - 1]);
+        for (index, &key) in keys.iter().enumerate() {
+            order[starts[bucket(key)]] = index;
+            starts[bucket(key)] += 1;
+        }
+        let mut first = 0;
+        for &end in &starts[..n] {
+            order[first..end].sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
+            first = end;
+        }
+        order
     }
 }
 

@@ -28,6 +28,19 @@ vectorised! {
     /// `1 / (1 + exp(-x))`.
     pub fn logistic(values: &mut [f64]) = |fused| map_halves(values, #[inline(always)] |x| 1.0 / (1.0 + fused.exp(-x)));
 
+    pub fn floor(values: &mut [f64]) = |_fused| values.iter_mut().for_each(|x| *x = x.floor());
+
+    pub fn ceil(values: &mut [f64]) = |_fused| values.iter_mut().for_each(|x| *x = x.ceil());
+
+    pub fn trunc(values: &mut [f64]) = |_fused| values.iter_mut().for_each(|x| *x = x.trunc());
+
+    pub fn round(values: &mut [f64]) = |_fused| values.iter_mut().for_each(|x| *x = x.round());
+
+    /// Rounds to the nearest whole number within limits. NaN and -0 become 0.
+    pub fn saturate(values: &mut [f64], low: f64, high: f64) = |_fused| for x in values {
+        *x = if x.is_nan() { 0.0 } else { x.round().max(low).min(high) + 0.0 };
+    };
+
     pub fn sum(values: &[f64]) -> f64 = |_fused| fold_pairs(values, values, |sum, x, _| sum + x);
 
     /// The sum of products, over the length of the shorter slice.

@@ -189,14 +189,21 @@ impl<T: Element> Array<T> {
             }
             return Ok(out);
         }
-        let (mut lane, mut result) = (Vec::new(), vec![U::blank(); length]);
-        for outer in 0..after {
-            for inner in 0..before {
-                lane.clear();
-                lane.extend((0..along).map(|step| self.data[inner + before * (step + along * outer)].clone()));
-                fill(&lane, &mut result);
-                for (step, element) in result.iter().enumerate() {
-                    out.data[inner + before * (step + length * outer)] = element.clone();
+        // Neighbouring lanes are copied out together, so that each line of the cache is fetched once.
+        let group = before.min(8).min((1 << 22) / along.max(length) + 1);
+        let (mut lanes, mut results) =
+            (numeric::filled(group * along, T::blank())?, numeric::filled(group * length, U::blank())?);
+        for (outer, first) in (0..after).flat_map(|outer| (0..before).step_by(group).map(move |first| (outer, first))) {
+            let count = group.min(before - first);
+            for step in 0..along {
+                let run = &self.data[first + before * (step + along * outer)..][..count];
+                run.iter().enumerate().for_each(|(lane, element)| lanes[lane * along + step] = element.clone());
+            }
+            (0..count).for_each(|lane| fill(&lanes[lane * along..][..along], &mut results[lane * length..][..length]));
+            for step in 0..length {
+                let run = &mut out.data[first + before * (step + length * outer)..][..count];
+                for (lane, slot) in run.iter_mut().enumerate() {
+                    *slot = std::mem::replace(&mut results[lane * length + step], U::blank());
                 }
             }
         }

@@ -57,14 +57,9 @@ impl Class {
 
     /// Rounds to the class. Integers saturate, and NaN becomes 0.
     pub fn round_all(self, numbers: &mut [f64]) {
-        let (low, high) = self.limits();
-        for number in numbers {
-            *number = match self {
-                Class::Single => f64::from(*number as f32),
-                _ if number.is_nan() => 0.0,
-                // Adding zero turns -0 into 0.
-                _ => number.round().clamp(low, high) + 0.0,
-            };
+        match (self, self.limits()) {
+            (Class::Single, _) => numbers.iter_mut().for_each(|number| *number = f64::from(*number as f32)),
+            (_, (low, high)) => crate::numeric::vector::saturate(numbers, low, high),
         }
     }
 

@@ -96,10 +96,16 @@ impl Index {
                     return Ok(Self { shape, ..Self::run(start..start + numbers.len()) });
                 }
                 let mut positions = numeric::reserve(numbers.len())?;
-                for &number in numbers.iter() {
-                    positions.push(checked(number)?);
+                positions.extend(numbers.iter().map(|&number| wrapped_position(number)));
+                let last = positions.iter().fold(0, |last, &at| at.max(last));
+                if last as u64 >= 1 << 52 || last == usize::MAX {
+                    numbers.iter().try_for_each(|&number| checked(number).map(drop))?;
                 }
-                Ok(Self::list(positions, shape))
+                Ok(Self {
+                    reach: if positions.is_empty() { 0 } else { last + 1 },
+                    picks: Picks::List(positions),
+                    shape,
+                })
             }
         }
     }

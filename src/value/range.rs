@@ -45,30 +45,20 @@ impl Range {
         Self { start, step, last, count: steps + 1.0 }
     }
 
-    /// The element at a zero-based position.
-    #[inline]
-    fn at(&self, position: f64) -> f64 {
-        let back = self.count - 1.0 - position;
-        if position < back {
-            self.start + position * self.step
-        } else if position > back {
-            self.last - back * self.step
-        } else {
-            (self.start + self.last) / 2.0
-        }
-    }
-
     #[inline]
     pub fn fill(&self, out: &mut [f64]) {
-        // Whole numbers are exact from either end, and counting up vectorises.
-        if is_whole(self.start) && is_whole(self.step) && out.len() <= i32::MAX as usize {
-            return out
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(slot, position): (_, i32)| *slot = self.start + f64::from(position) * self.step);
-        }
-        for (position, slot) in out.iter_mut().enumerate() {
-            *slot = self.at(position as i64 as f64);
+        // Whole numbers are exact from either end.
+        let length = out.len();
+        let is_exact = is_whole(self.start) && is_whole(self.step) && length <= i32::MAX as usize;
+        let (first, rest) = out.split_at_mut(if is_exact { length } else { length / 2 });
+        // Counting in 32 bits vectorises, and is enough for half of the largest array.
+        first.iter_mut().zip(0..).for_each(|(slot, steps): (_, i32)| *slot = self.start + f64::from(steps) * self.step);
+        rest.iter_mut()
+            .rev()
+            .zip(0..)
+            .for_each(|(slot, steps): (_, i32)| *slot = self.last - f64::from(steps) * self.step);
+        if let Some(middle) = rest.first_mut().filter(|_| length % 2 == 1) {
+            *middle = (self.start + self.last) / 2.0;
         }
     }
 

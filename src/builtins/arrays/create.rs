@@ -96,7 +96,9 @@ builtins! {
     "I = eye(n)" | "I = eye(m, n, ...)" | "I = eye" => |call| {
         let class = take_class(call)?;
         let [rows, cols] = call.size(0)?.as_matrix().ok_or_else(|| error!("`eye` makes a matrix, with two sizes"))?;
-        Ok(Value::of_class(class, Array::from_fn(rows, cols, |row, col| f64::from(row == col))?))
+        let mut identity = Array::filled(Shape::matrix(rows, cols), 0.0)?;
+        identity.iter_mut().step_by(rows + 1).take(rows.min(cols)).for_each(|x| *x = 1.0);
+        Ok(Value::of_class(class, identity))
     };
 
     /// A row of n evenly spaced points from a to b; by default 100.
@@ -178,7 +180,9 @@ fn eps(call: &mut Call) -> Result<Value> {
 
 fn spaced(first: f64, last: f64, count: f64) -> Result<Array<f64>> {
     let (count, gaps) = (count as usize, count.floor() - 1.0);
-    Array::from_fn(1, count, |_, nth| if nth + 1 == count { last } else { first + nth as f64 * (last - first) / gaps })
+    let mut points = Array::from_fn(1, count, |_, nth| first + f64::from(nth as u32) * (last - first) / gaps)?;
+    points.last_mut().into_iter().for_each(|end| *end = last);
+    Ok(points)
 }
 
 fn grids(call: &mut Call) -> Result<Value> {
@@ -192,9 +196,14 @@ fn grids(call: &mut Call) -> Result<Value> {
     let shape = Shape::new(&(0..count).map(|axis| vectors[axis_of(axis)].len()).collect::<Vec<_>>());
     shape.checked_count()?;
     let grid = |nth: usize| {
-        let (before, _, after) = shape.split_at_axis(axis_of(nth));
-        let numbers = (0..after).flat_map(|_| vectors[nth].iter().flat_map(|&x| std::iter::repeat_n(x, before)));
-        Array::collect(shape.clone(), numbers).map(Value::from)
+        let ((before, _, after), mut numbers) = (shape.split_at_axis(axis_of(nth)), numeric::reserve(shape.count())?);
+        for _ in (0..after).filter(|_| shape.count() > 0) {
+            match before {
+                1 => numbers.extend_from_slice(&vectors[nth]),
+                _ => vectors[nth].iter().for_each(|&x| numbers.resize(numbers.len() + before, x)),
+            }
+        }
+        Ok(Array::new(shape.clone(), numbers).into())
     };
     (0..count.min(call.outputs.max(1))).map(grid).collect::<Result<_>>().map(Value::list)
 }

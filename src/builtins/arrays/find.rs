@@ -122,10 +122,13 @@ fn find(call: &mut Call) -> Result<Value> {
     let (flags, limit) = (nonzero(call)?, if call.len() > 1 { call.scalar(1)? as usize } else { usize::MAX });
     let found = (0..flags.len()).filter(|&at| flags[at]);
     let mut positions: Vec<usize> = match call.len() > 2 && call.choice(2, &["first", "last"])? == "last" {
+        _ if limit >= flags.len() => crate::value::index::true_positions(&flags)?,
         true => found.rev().take(limit).collect(),
         false => found.take(limit).collect(),
     };
-    positions.sort();
+    if positions.first() > positions.last() {
+        positions.reverse();
+    }
     let shape = match (flags.shape().as_matrix(), positions.len()) {
         (Some([0, 0] | [1, 1]), 0) => Shape::EMPTY,
         (Some([1, _]), count) => Shape::matrix(1, count),
@@ -135,7 +138,7 @@ fn find(call: &mut Call) -> Result<Value> {
         Array::collect(shape.clone(), positions.iter().map(|&at| part(at) as f64 + 1.0)).map(Value::from)
     };
     if call.outputs < 2 {
-        return numbered(&|at| at);
+        return Array::collect(shape, positions.iter().map(|&at| at as i64 as f64 + 1.0)).map(Value::from);
     }
     let rows = flags.rows();
     Ok(Value::list(vec![
@@ -170,7 +173,7 @@ fn accumulate(call: &mut Call) -> Result<Value> {
     };
     let mut members = numeric::reserve(subscripts.rows())?;
     let mut result = Array::filled(shape.clone(), call.scalar_or(4, 0.0)?)?;
-    members.extend((0..subscripts.rows()).map(|row| (place(row), values[row % values.len()])));
+    members.extend((0..subscripts.rows()).map(|row| (place(row), values[row.min(values.len() - 1)])));
     let Some(function) = call.given(3).cloned() else {
         members.iter().for_each(|&(at, _)| result[at] = 0.0);
         members.iter().for_each(|&(at, value)| result[at] += value);

@@ -34,8 +34,7 @@ builtins! {
     /// 1 2 1 2
     /// 1 2 1 2
     "B = repmat(A, n)" | "B = repmat(A, m, n, ...)" => |call| {
-        if call.len() > 2 {
-            let sizes = value::concat(1, call.rest(1))?;
+        if call.len() > 2 && call.rest(1).iter().any(|size| size.len() != 1) { let sizes = value::concat(1, call.rest(1))?;
             call.args.truncate(1);
             call.args.push(sizes);
         }
@@ -169,7 +168,10 @@ builtins! {
         rearrange!(&call.args[0], |array| match array.shape().is_vector() {
             true => {
                 let side = array.len() + down + right;
-                Array::from_fn(side, side, |row, col| if row + right == col + down { array[row - down].to_owned() } else { Element::blank() })
+                Array::filled(Shape::matrix(side, side), Element::blank()).map(|mut square| {
+                    array.iter().enumerate().for_each(|(at, x)| square[at + down + (at + right) * side] = x.to_owned());
+                    square
+                })
             }
             false => {
                 let count = array.rows().saturating_sub(down).min(array.cols().saturating_sub(right));
@@ -185,9 +187,12 @@ builtins! {
     /// 0 0 1
     "U = triu(A)" | "U = triu(A, k)" | "L = tril(A)" | "L = tril(A, k)" => |call| {
         let (offset, upper) = (offset(call)?, call.name == "triu");
-        let is_kept = |diagonal: i64| if upper { diagonal >= offset } else { diagonal <= offset };
-        rearrange!(&call.args[0], |array| Array::from_fn(array.rows(), array.cols(), |row, col| {
-            if is_kept(col as i64 - row as i64) { array.at(row, col).to_owned() } else { Element::blank() }
+        rearrange!(&call.args[0], |array| Array::collect(Shape::matrix(array.rows(), array.cols()), array.iter().cloned()).map(|mut kept| {
+            for (col, column) in kept.chunks_mut(array.rows().max(1)).enumerate() {
+                let edge = (col as i64 - offset + i64::from(upper)).clamp(0, column.len() as i64) as usize;
+                column[if upper { edge..array.rows() } else { 0..edge }].fill(Element::blank());
+            }
+            kept
         }))
     };
 }
@@ -236,11 +241,16 @@ fn tiled<T: Element>(array: &Array<T>, times: &Shape) -> Result<Array<T>> {
                 .for_each(|part| tile(part, axes - 1, shape, times, out)),
         }
         let once = start..out.len();
-        (1..times.extent(axes - 1)).for_each(|_| out.extend_from_within(once.clone()));
+        match &out[once.clone()] {
+            [only] => out.resize(start + times.extent(axes - 1), only.clone()),
+            _ => (1..times.extent(axes - 1)).for_each(|_| out.extend_from_within(once.clone())),
+        }
     }
     let axes = array.shape().len().max(times.len());
     let shape = Shape::new(
-        &(0..axes).map(|axis| array.shape().extent(axis).saturating_mul(times.extent(axis))).collect::<Vec<_>>(),
+        &(0..axes)
+            .map(|axis| array.shape().extent(axis).saturating_mul(times.extent(axis)))
+            .collect::<smallvec::SmallVec<[_; 4]>>(),
     );
     let mut out = numeric::reserve(shape.checked_count()?)?;
     if shape.count() > 0 {

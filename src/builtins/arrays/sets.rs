@@ -32,6 +32,15 @@ builtins! {
             let at = set.iter().position(|&member| member == wanted);
             return Ok(Value::list(vec![at.is_some().into(), at.map_or(0, |at| at + 1).into()]));
         }
+        if let [Value::Real(wanted), Value::Real(set)] = call.rest(0) {
+            let order = sorted_order(set, false);
+            let sorted: Vec<f64> = order.iter().map(|&at| set[at]).collect();
+            let found = wanted.map(|x| match sorted.partition_point(|member| member < x) {
+                at if sorted.get(at) == Some(x) => order[at] as f64 + 1.0,
+                _ => 0.0,
+            });
+            return Ok(Value::list(vec![found.map(|&at| at > 0.0).into(), found.into()]));
+        }
         let pool = Pool::of(call, 2)?;
         let in_b: Vec<f64> = pool.groups.iter().map(|group| pool.in_b(group).map_or(0.0, |at| (at - pool.from_a + 1) as f64)).collect();
         let shape = if call.args[0].len() == pool.from_a && !pool.by_rows { call.args[0].shape() } else { Shape::matrix(pool.from_a, 1) };

@@ -194,19 +194,19 @@ elementary! {
     ///
     /// >> disp(floor([-1.5 1.5]))
     /// -2 1
-    "Y = floor(X)" => Map(each!(f64::floor)), |z| Complex64::new(z.re.floor(), z.im.floor());
+    "Y = floor(X)" => Map(vector::floor), |z| Complex64::new(z.re.floor(), z.im.floor());
 
     /// Rounds up.
     ///
     /// >> disp(ceil([-1.5 1.5]))
     /// -1 2
-    "Y = ceil(X)" => Map(each!(f64::ceil)), |z| Complex64::new(z.re.ceil(), z.im.ceil());
+    "Y = ceil(X)" => Map(vector::ceil), |z| Complex64::new(z.re.ceil(), z.im.ceil());
 
     /// Rounds towards zero.
     ///
     /// >> disp(fix([-1.5 1.5]))
     /// -1 1
-    "Y = fix(X)" => Map(each!(f64::trunc)), |z| Complex64::new(z.re.trunc(), z.im.trunc());
+    "Y = fix(X)" => Map(vector::trunc), |z| Complex64::new(z.re.trunc(), z.im.trunc());
 
     /// Real part.
     ///

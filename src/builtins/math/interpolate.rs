@@ -218,13 +218,19 @@ fn on_grid(call: &mut Call) -> Result<Value> {
     let (x_order, y_order, outside) =
         (knot_order(&x)?, knot_order(y)?, fill.or((method != "spline").then_some(f64::NAN)));
     let columns: Vec<Curve> = (0..x.len()).map(|col| Curve::new(y, z.col(col), &y_order, method)).collect();
+    let pair = std::cell::RefCell::new(Curve::new(&[0.0, 1.0], &[0.0; 2], &[0, 1], method));
     let found = ops::broadcast(&*call.real(3)?, &*call.real(4)?, |&across, &down| {
         // Only the two columns on either side matter, unless the curve is cubic.
         let right = x_order.partition_point(|&col| x[col] <= across).clamp(1, x.len() - 1);
-        let near = if is_cubic(method) { &x_order[..] } else { &x_order[right - 1..=right] };
-        let (places, values): (Vec<f64>, Vec<f64>) =
-            near.iter().map(|&col| (x[col], columns[col].at(down, outside))).unzip();
-        Curve::new(&places, &values, &(0..near.len()).collect::<Vec<_>>(), method).at(across, outside)
+        if is_cubic(method) {
+            let values: Vec<f64> = columns.iter().map(|column| column.at(down, outside)).collect();
+            return Curve::new(&x, &values, &x_order, method).at(across, outside);
+        }
+        let mut pair = pair.borrow_mut();
+        for (side, &col) in x_order[right - 1..=right].iter().enumerate() {
+            (pair.x[side], pair.y[side]) = (x[col], columns[col].at(down, outside));
+        }
+        pair.at(across, outside)
     });
     found.map(Value::from)
 }

@@ -2,6 +2,7 @@
 
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
+use crate::numeric::vector;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Class, Complex64, Value, ops};
 use crate::{bail, builtins};
@@ -51,7 +52,7 @@ builtins! {
     ///
     /// >> disp(round([2.5 pi], 2))
     /// 2.5000 3.1400
-    "Y = round(X)" | "Y = round(X, n, 'significant')" => round, fast Kernel::Map(round_all);
+    "Y = round(X)" | "Y = round(X, n, 'significant')" => round, fast Kernel::Map(vector::round);
 
     /// The greatest common divisor, or the least common multiple.
     ///
@@ -199,20 +200,18 @@ fn modulo(x: f64, m: f64) -> f64 {
         return x;
     }
     let rest = remainder(x, m);
-    if rest != 0.0 && (rest < 0.0) != (m < 0.0) { rest + m } else { rest }
+    if (m > 0.0 && rest < 0.0) || (m < 0.0 && rest > 0.0) { rest + m } else { rest }
 }
 
 fn divisor(a: f64, b: f64) -> f64 {
     if b == 0.0 { a.abs() } else { divisor(b, a % b) }
 }
 
-fn round_all(numbers: &mut [f64]) {
-    numbers.iter_mut().for_each(|x| *x = x.round());
-}
-
 fn round(call: &mut Call) -> Result<Value> {
     if call.len() == 1 {
-        return super::elementary::apply(call, Kernel::Map(round_all), |z| Complex64::new(z.re.round(), z.im.round()));
+        return super::elementary::apply(call, Kernel::Map(vector::round), |z| {
+            Complex64::new(z.re.round(), z.im.round())
+        });
     }
     let is_significant = call.len() > 2 && call.choice(2, &["decimals", "significant"])? == "significant";
     call.integer(1)?;

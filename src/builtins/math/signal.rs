@@ -140,10 +140,15 @@ fn convolve(a: &Array<f64>, b: &Array<f64>, part: &str) -> Result<Array<f64>> {
     let rows = full(a.rows(), b.rows());
     let mut out = Array::filled(Shape::matrix(rows, full(a.cols(), b.cols())), 0.0)?;
     let (long, short) = if a.rows() >= b.rows() { (a, b) } else { (b, a) };
-    for col in 0..long.cols() {
-        for (at, &factor) in short.iter().enumerate() {
-            let start = at % short.rows() + (col + at / short.rows()) * rows;
-            vector::add_scaled(&mut out[start..], factor, long.col(col));
+    // A piece of a long column stays in the cache while it meets every factor.
+    const PIECE: usize = 1024;
+    for (col, (nth, piece)) in
+        (0..long.cols()).flat_map(|col| long.col(col).chunks(PIECE).enumerate().map(move |piece| (col, piece)))
+    {
+        for across in 0..short.cols() {
+            for (down, &factor) in short.col(across).iter().enumerate() {
+                vector::add_scaled(&mut out[nth * PIECE + down + (col + across) * rows..], factor, piece);
+            }
         }
     }
     let window = |a: usize, b: usize| {
@@ -189,8 +194,12 @@ fn filter(call: &mut Call) -> Result<Value> {
 fn transform(values: &Array<Complex64>, axis: usize, length: usize, inverse: bool) -> Result<Array<Complex64>> {
     // The plan and its scratch space are several times the size of a lane.
     crate::numeric::reserve::<[Complex64; 6]>(length)?;
-    let mut planner = rustfft::FftPlanner::new();
-    let plan = if inverse { planner.plan_fft_inverse(length) } else { planner.plan_fft_forward(length) };
+    // Planning takes longer than the transform, and scripts repeat one length.
+    thread_local!(static LAST: std::cell::Cell<Option<std::sync::Arc<dyn rustfft::Fft<f64>>>> = const { std::cell::Cell::new(None) });
+    let direction = if inverse { rustfft::FftDirection::Inverse } else { rustfft::FftDirection::Forward };
+    let last = LAST.take().filter(|plan| plan.len() == length && plan.fft_direction() == direction);
+    let plan = last.unwrap_or_else(|| rustfft::FftPlanner::new().plan_fft(length, direction));
+    LAST.set(Some(plan.clone()));
     let mut scratch = vec![Complex64::ZERO; plan.get_inplace_scratch_len()];
     values.map_lanes(axis, length, |lane, out| {
         out.iter_mut().enumerate().for_each(|(at, out)| *out = lane.get(at).copied().unwrap_or_default());

@@ -258,7 +258,9 @@ builtins! {
 }
 
 fn each(call: &mut Call, function: fn(f64) -> f64) -> Result<Value> {
-    Ok(Value::of_class(call.args[0].typed_class(), call.real(0)?.map(|&x| function(x))))
+    let (class, mut numbers) = (call.args[0].typed_class(), call.take_real(0)?);
+    crate::numeric::vector::map_shared(&mut numbers, |part| part.iter_mut().for_each(|x| *x = function(*x)));
+    Ok(Value::of_class(class, numbers))
 }
 
 /// Exact at multiples of 90.

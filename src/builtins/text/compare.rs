@@ -127,12 +127,12 @@ fn compare(call: &mut Call) -> Result<Value> {
     if let [left @ Value::Char(_), right @ Value::Char(_), ..] = call.rest(0) {
         return Ok(same(left, right).into());
     }
-    let items = |value: &Value| match (value, value.texts()) {
-        (Value::Cell(items), _) => items.map(|item| match item {
+    let items = |value: &Value| match value {
+        Value::Cell(items) => items.map(|item| match item {
             Value::String(_) => item.text().map_or(item.clone(), Value::from),
             _ => item.clone(),
         }),
-        (_, Some(texts)) => texts.map(|text| Value::from(&**text)),
+        _ if let Some(texts) = value.texts() => texts.map(|text| Value::from(&**text)),
         _ => Array::scalar(value.clone()),
     };
     let (left, right) = (items(call.arg(0)?), items(call.arg(1)?));
@@ -150,16 +150,19 @@ fn compare(call: &mut Call) -> Result<Value> {
 
 /// A row of characters or of numbers, as `strfind` takes either.
 fn codes(value: &Value) -> Result<Vec<f64>> {
-    match value.text() {
+    match matches!(value, Value::String(_)).then(|| value.text()).flatten() {
         Some(text) => Ok(text.encode_utf16().map(f64::from).collect()),
-        None if value.shape().is_row() || value.is_empty() => Ok(value.real()?.to_vec()),
+        None if value.shape().is_row() || value.is_empty() => Ok(value.clone().into_real()?.into_data()),
         None => Err(value.mismatch("one row of text")),
     }
 }
 
 fn positions(text: &[f64], pattern: &[f64]) -> Value {
     let windows = text.windows(pattern.len().max(1)).enumerate();
-    let found: Vec<f64> = windows.filter(|(_, window)| *window == pattern).map(|(at, _)| at as f64 + 1.0).collect();
+    let found: Vec<f64> = windows
+        .filter(|(_, window)| window.first() == pattern.first() && *window == pattern)
+        .map(|(at, _)| at as f64 + 1.0)
+        .collect();
     if found.is_empty() { Value::empty() } else { Value::row(found) }
 }
 

@@ -95,7 +95,8 @@ builtins! {
         }
         let replaced = (0..largest.len()).map(|at| {
             let [text, old, new] = lists.each_ref().map(|list| &*list[at % list.len()]);
-            let starts = text.char_indices().filter(|&(at, _)| !old.is_empty() && text[at..].starts_with(old));
+            // Matches may overlap, so only the first character is searched for.
+            let starts = old.chars().take(1).flat_map(|first| text.match_indices(first)).filter(|&(at, _)| text[at..].starts_with(old));
             spliced(text, starts.map(|(at, _)| (at, at + old.len(), new)))
         });
         let holder = call.args.iter().map(Holder::of).max().unwrap_or(Holder::Char);

@@ -50,11 +50,15 @@ macro_rules! with_comparison {
 /// NaN where the result is complex; see [`power_is_real`].
 #[inline]
 pub fn power(base: f64, exponent: f64) -> f64 {
-    if exponent == 2.0 { base * base } else { base.powf(exponent) }
+    match exponent {
+        2.0 => base * base,
+        3.0 => base * base * base,
+        _ => base.powf(exponent),
+    }
 }
 
 #[inline]
 pub fn power_is_real(bases: &[f64], exponents: &[f64]) -> bool {
     let is_whole = |exponent: &f64| *exponent as i64 as f64 == *exponent || !exponent.is_finite();
-    exponents.iter().all(is_whole) || !bases.iter().any(|&base| base < 0.0)
+    exponents.iter().all(is_whole) || !bases.iter().fold(false, |any, &base| any | (base < 0.0))
 }
