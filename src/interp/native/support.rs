@@ -102,7 +102,9 @@ pub extern "C" fn aim(context: &mut Context, window: &mut Window, site: usize) -
 /// Stores just past the end of a row that has room. Only for a window that is the sole one onto its array.
 pub extern "C" fn append(window: &mut Window, position: usize, element: f64) -> f64 {
     // SAFETY: the pointer is null or holds for this run, and came from a unique borrow if the window is writable.
-    let Some(value) = window.is_writable.then(|| unsafe { window.value.as_mut() }).flatten() else { return f64::NAN };
+    let Some(value) = (if window.is_writable { unsafe { window.value.as_mut() } } else { None }) else {
+        return f64::NAN;
+    };
     let Value::Real(array) = value else { return f64::NAN };
     let stored = Rc::get_mut(array).and_then(|array| array.put(position, element));
     window.extents = Window::onto(value, false).extents;
