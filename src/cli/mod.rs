@@ -37,7 +37,7 @@ struct Arguments {
     /// Draw with ASCII characters only
     #[arg(long, global = true)]
     ascii: bool,
-    /// The language of lessons and labels [default: from the locale]
+    /// The language of lessons and labels, and of files whose encoding is unclear [default: from the locale]
     #[arg(long, global = true)]
     lang: Option<Lang>,
 }
@@ -93,9 +93,11 @@ fn dispatch(arguments: Arguments) -> Result<u8> {
     let look = Look { ascii, color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
     let (settings, is_screen) =
         (Settings { look, no_pause, is_prompt: true }, stdin().is_terminal() && stdout().is_terminal());
-    let lang = || lang.unwrap_or_else(Lang::of_locale);
-    let open =
-        |opening| workbench::run(opening, workbench::Settings { look, no_pause, lang: lang(), is_private: false });
+    let lang = lang.unwrap_or_else(Lang::of_locale);
+    if lang == Lang::Zh {
+        crate::syntax::expect_chinese();
+    }
+    let open = |opening| workbench::run(opening, workbench::Settings { look, no_pause, lang, is_private: false });
     let script = match (command, file.map(Script::File).or(eval.map(Script::Code))) {
         (Some(_), Some(_)) => crate::bail!("give either a command, or a script or -e, but not both"),
         (Some(Command::Run { file }), None) => Script::File(file),
@@ -105,14 +107,14 @@ fn dispatch(arguments: Arguments) -> Result<u8> {
         (None | Some(Command::Repl), None) => return Ok(repl::prompt(settings)),
         (Some(Command::Step { file }), None) if is_screen => return open(Opening::Script(file)),
         (Some(Command::Step { .. }), None) => crate::bail!("`nnlab step` needs a terminal; `nnlab run` does not"),
-        (Some(Command::Learn { list: true, .. }), None) => return print(&(course::listing(lang()).join("\n") + "\n")),
+        (Some(Command::Learn { list: true, .. }), None) => return print(&(course::listing(lang).join("\n") + "\n")),
         (Some(Command::Learn { lesson: None, plain: false, .. }), None) if is_screen => return open(Opening::Course),
         (Some(Command::Learn { lesson, plain, .. }), None) => {
             let lesson = course::find(&lesson.unwrap_or_else(|| (course::first_unfinished() + 1).to_string()))?;
             return if is_screen && !plain {
                 open(Opening::Lesson(Box::new(lesson)))
             } else {
-                Ok(repl::learn(lesson, lang(), settings))
+                Ok(repl::learn(lesson, lang, settings))
             };
         }
         (Some(Command::Check { files }), None) => return Ok(script::check(&files, settings)),

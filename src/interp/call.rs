@@ -216,6 +216,11 @@ impl Options {
         self.get(name).map_or(Ok(default), Value::scalar)
     }
 
+    /// Which of some words an option is. The first is the default.
+    pub fn choice(&self, name: &str, choices: &[&'static str]) -> Result<&'static str> {
+        self.text(name)?.map_or(Ok(choices[0]), |word| pick(&word, choices))
+    }
+
     pub fn text(&self, name: &str) -> Result<Option<String>> {
         self.get(name)
             .map(|value| value.text().ok_or_else(|| value.mismatch(&format!("text for '{name}'"))))

@@ -177,7 +177,7 @@ impl Workbook {
 }
 
 fn same_name(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase()
+    one.trim().to_lowercase() == other.trim().to_lowercase()
 }
 
 fn refused(cause: XlsxError) -> Error {

@@ -2,18 +2,18 @@
 
 pub mod ast;
 mod blocks;
+mod encoding;
 mod explain;
 mod expression;
 mod repair;
 mod scan;
 mod statement;
 
+pub use encoding::{decode, decode_verbatim, expect_chinese};
 pub use scan::{TokenKind, highlight};
 
 use crate::diag::{Error, Kind, Place, Result, Source, Span};
 use ast::Program;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use std::borrow::Cow;
 use std::sync::Arc;
 
 #[derive(pest_derive::Parser)]
@@ -75,24 +75,6 @@ fn parse_mending(source: Arc<Source>, functions_need_end: bool) -> Result<Progra
         }
     }
     outcome
-}
-
-/// The text of a file in any common encoding, with every line end as `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    let text = decode_verbatim(bytes.to_vec());
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
-}
-
-/// The text of a file in any common encoding, with its line ends as they are.
-pub fn decode_verbatim(bytes: Vec<u8>) -> String {
-    // The detector takes seconds over a large file, and has seen enough long before its end.
-    let sample = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(&bytes) + (1 << 18));
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..sample], sample == bytes.len());
-    match detector.guess(None, Utf8Detection::Allow).decode(&bytes).0 {
-        Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
-        decoded => decoded.into_owned(),
-    }
 }
 
 /// Whether a variable or a field may be called this.

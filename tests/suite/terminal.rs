@@ -31,6 +31,20 @@ fn the_status_tells_of_an_error() {
 }
 
 #[test]
+fn the_language_settles_an_unclear_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.m").display().to_string();
+    for (lang, encoding, text) in [
+        ("zh", encoding_rs::GBK, "男"),
+        ("zh", encoding_rs::BIG5, "顯示資料的結果，並畫出圖形"),
+        ("en", encoding_rs::WINDOWS_1252, "Schätzung für München"),
+    ] {
+        std::fs::write(&file, encoding.encode(&format!("disp('{text}')")).0).unwrap();
+        assert_eq!(piped(&["run", "--lang", lang, &file], "").1.trim(), text);
+    }
+}
+
+#[test]
 fn piped_statements_go_on_after_an_error() {
     let (status, stdout, _) = piped(&[], "a = 41;\nnope\nfor k = 1:2\na = a + 0.5;\nend\nfprintf('%d', a)\n");
     assert_eq!((status, &*stdout), (1, "42"));

@@ -6,7 +6,7 @@ use crate::diag::Result;
 use crate::interp::{Call, Interp};
 use crate::io;
 use crate::value::{Array, Shape, Struct, Text, Value, ops};
-use crate::{bail, builtins, error, syntax};
+use crate::{bail, builtins, error};
 use std::fs;
 use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf};
 
@@ -140,7 +140,7 @@ builtins! {
     /// >> writelines('x = 1;', 'setup.m'); type setup
     /// x = 1;
     "type file" => |call| {
-        let text = syntax::decode(&io::read_bytes(&find(call.interp, &call.text(0)?, &["", ".m"])?)?);
+        let text = io::read_script(&find(call.interp, &call.text(0)?, &["", ".m"])?)?;
         let text = crate::diag::printable(&text);
         call.interp.print(&format!("{}{}\n", call.interp.format.gap(), text.trim_end_matches('\n'))).map(|()| Value::Unset)
     };

@@ -1,22 +1,24 @@
-//! The older readers, which textbooks use: `csvread`, `dlmread` and `xlsread`.
+//! The older readers, which textbooks use: `load` of text, `csvread`, `dlmread` and `xlsread`.
 
-use super::readers::{region_of, sheet_of};
+use super::notes::{Notes, shortened};
+use super::sheet::{extent, region_of, sheet_of};
 use super::{find, first_bytes, has_extension, within};
 use crate::diag::Result;
-use crate::interp::Call;
+use crate::interp::{Call, Interp};
 use crate::io;
-use crate::io::table::{Delimiter, Dialect, Entry, Grid, Notation, parse_number};
+use crate::io::table::{Delimiter, Dialect, Entry, Grid, Notation, is_numeral, lines};
 use crate::io::workbook::{self, Region, Workbook};
 use crate::value::{Array, Text, Value};
 use crate::{builtins, error};
 use std::ops::Range;
+use std::path::Path;
 
 const WORKBOOK_EXTENSIONS: [&str; 5] = ["", ".xls", ".xlsx", ".xlsm", ".csv"];
 
 builtins! {
     /// The numbers of a text file, from a row and a column counted from 0. A gap is 0, and text is an error.
     ///
-    /// `csvread` splits at commas. `dlmread` works the delimiter out unless it is given.
+    /// The delimiter is worked out from the file, unless `dlmread` is given one.
     /// A range is `[row col last_row last_col]`.
     ///
     /// >> csvwrite('d.csv', [1 2; 3 4]); disp(mat2str(csvread('d.csv', 1, 0)))
@@ -45,11 +47,6 @@ builtins! {
     };
 }
 
-/// The start of a field, for a message.
-pub(super) fn shortened(text: &str) -> &str {
-    &text[..text.floor_char_boundary(60)]
-}
-
 pub(super) fn refuse_text(grid: &Grid, rows: Range<usize>, cols: Range<usize>, hint: &str) -> Result<()> {
     let Some((row, col, text)) = grid.texts(rows, cols).next() else { return Ok(()) };
     let hint =
@@ -58,13 +55,60 @@ pub(super) fn refuse_text(grid: &Grid, rows: Range<usize>, cols: Range<usize>, h
         .with_hint(hint))
 }
 
+/// A text file in which every line has the same count of numbers.
+pub(super) fn load_text(interp: &mut Interp, path: &Path, text: String) -> Result<Value> {
+    let loose = Dialect {
+        delimiter: Some(Delimiter::Loose),
+        notation: Some(Notation::PLAIN),
+        comment_marks: vec!["%".into(), "#".into()],
+        joins_delimiters: true,
+        ..Dialect::default()
+    };
+    // A comma separates numbers, unless semicolons or tabs do and the commas are plainly inside them.
+    let mut marked = Dialect { delimiter: None, notation: None, ..loose.clone() };
+    let notation =
+        if text.contains(',') { marked.settle(&text).map(|(_, notation)| notation) } else { Ok(Notation::PLAIN) };
+    let is_separated =
+        |(_, line): (usize, &str)| line.trim_end_matches([';', '\t', ' ']).trim_start().contains([';', '\t']);
+    let mut dialect = match (&marked.delimiter, notation) {
+        (_, Ok(Notation::PLAIN)) => loose,
+        (Some(Delimiter::Byte(b';' | b'\t')), notation) if lines(&text).any(is_separated) => {
+            notation.map(|_| marked)?
+        }
+        (Some(Delimiter::Blanks), Ok(Notation::COMMA)) => {
+            let message = "`load` splits numbers at commas; if those of this file are decimal commas, use readmatrix.";
+            interp.advise(message, message);
+            loose
+        }
+        _ => loose,
+    };
+    let grid = dialect.read(&text)?;
+    drop(text);
+    let (rows, cols) = (0..grid.rows(), 0..grid.cols());
+    refuse_text(
+        &grid,
+        rows.clone(),
+        cols.clone(),
+        "`load` reads only numbers; readmatrix skips headings, and readtable keeps text",
+    )?;
+    if let Some(row) = rows.clone().find(|&row| grid.length(row) != grid.length(0)) {
+        let (line, first) = (grid.line(row), grid.line(0));
+        return Err(error!("line {line} has {} numbers, but line {first} has {}", grid.length(row), grid.length(0))
+            .with_hint("`load` needs the same count of columns on every line; readmatrix fills gaps with NaN"));
+    }
+    Notes::new(interp, &grid, path).on_rows(rows.clone(), cols.clone(), None);
+    grid.numbers(rows, cols, f64::NAN).map(Value::from)
+}
+
 fn dlmread(call: &mut Call) -> Result<Value> {
     let path = find(call.interp, &call.text(0)?, &[""])?;
     let text = io::read_text(&path)?;
     let mut dialect = Dialect::default();
     if call.name == "csvread" {
-        let has_commas = text.contains(',') || text.contains(';');
-        dialect.delimiter = Some(if has_commas { Delimiter::Byte(b',') } else { Delimiter::Blanks });
+        // Commas are expected, so only semicolons or tabs win over them.
+        let is_other = |found: &Delimiter| matches!(found, Delimiter::Byte(b';' | b'\t'));
+        let keeps_commas = text.contains(',') && !is_other(&dialect.likely_delimiter(&text));
+        dialect.delimiter = keeps_commas.then_some(Delimiter::Byte(b','));
     } else if call.len() > 1 {
         dialect.delimiter = call.given(1).map(|_| call.text(1)).transpose()?.map(|text| Delimiter::named(&[text]));
         call.args.remove(1);
@@ -86,25 +130,26 @@ fn dlmread(call: &mut Call) -> Result<Value> {
     let form = if call.name == "csvread" { "csvread(file, 1, 0)" } else { "dlmread(file, '', 1, 0)" };
     let hint = format!("skip a header line with {form}, or use readmatrix, which reads text as NaN");
     within(&path, refuse_text(&grid, rows.clone(), cols.clone(), &hint))?;
+    if cols.is_empty() && !rows.is_empty() {
+        let cause = format!("no line has a field {}", cols.start + 1);
+        return Err(io::failure("read", &path, cause).with_hint("columns count from 0 here; is the delimiter right?"));
+    }
+    Notes::new(call.interp, &grid, &path).on_rows(rows.clone(), cols.clone(), Some("zeros"));
     grid.numbers(rows, cols, 0.0).map(Value::from)
 }
 
-/// The rows and columns of a sheet's grid that a region covers. Where it is open, they end with the content.
-pub(super) fn extent(grid: &Grid, region: &Region) -> [Range<usize>; 2] {
-    let [rows, cols] = grid.bounds(0..grid.rows(), 0..grid.cols(), |entry| entry != Entry::Blank);
-    let chosen = |given: &Range<usize>, used: Range<usize>| match (given.start, given.end) {
-        (0, usize::MAX) => used,
-        (_, usize::MAX) => 0..used.end,
-        _ => 0..given.len(),
-    };
-    [chosen(&region.rows, rows), chosen(&region.cols, cols)]
-}
-
 /// The first two outputs of `xlsread`. The texts keep their places in the third.
-pub(super) fn numbers_and_texts(grid: &Grid, region: &Region) -> Result<[Value; 2]> {
+pub(super) fn numbers_and_texts(notes: &mut Notes, grid: &Grid, region: &Region) -> Result<[Value; 2]> {
     let [rows, cols] = extent(grid, region);
     let [number_rows, number_cols] = grid.bounds(rows.clone(), cols.clone(), |entry| entry.number().is_some());
     let [text_rows, text_cols] = grid.bounds(rows.clone(), cols.clone(), |entry| matches!(entry, Entry::Text(_)));
+    // MATLAB drops the rows without a number only at the top and the bottom.
+    notes.on_rows(number_rows.clone(), number_cols.clone(), Some("NaN"));
+    let numerals = grid.bounds(rows.clone(), cols.clone(), |entry| match entry {
+        Entry::Text(text) => is_numeral(text.trim()),
+        other => other != Entry::Blank,
+    });
+    notes.on_numbers_as_text(numerals[0].clone(), cols.clone());
     let blank = Value::from("");
     let text = |entry: Entry| if let Entry::Text(text) = entry { text.into() } else { blank.clone() };
     Ok([
@@ -132,13 +177,7 @@ fn xlsread(call: &mut Call) -> Result<Value> {
         Workbook::open(&path)?.grid(&sheet_of(sheet)?, &region, false)?
     };
     let [rows, cols] = extent(&grid, &region);
-    let spells_number =
-        |text: &str| parse_number(text.trim()).or(Notation::COMMA.parse(text)).is_some_and(f64::is_finite);
-    if let Some((row, _, text)) = grid.texts(rows.clone(), cols.clone()).find(|(.., text)| spells_number(text)) {
-        let message = format!("`{text}` in row {} is stored as text, so it is not among the numbers.", grid.line(row));
-        call.interp.warn("nnlab:notANumber", &message);
-    }
-    let mut results = numbers_and_texts(&grid, &region)?.to_vec();
+    let mut results = numbers_and_texts(&mut Notes::new(call.interp, &grid, &path), &grid, &region)?.to_vec();
     if results[0].is_empty() && call.outputs <= 1 {
         let message = format!("No numbers were found in {}; is it the right sheet?", call.text(0)?);
         call.interp.warn("nnlab:notANumber", &message);

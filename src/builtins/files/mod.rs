@@ -1,16 +1,19 @@
 //! Data in and out: workspaces, tables of text, workbooks, open files, folders and pictures.
 
 mod folders;
+mod import;
 mod legacy;
+mod notes;
 mod pictures;
 mod pixels;
 mod readers;
+mod sheet;
 mod streams;
 mod textscan;
 mod workspace;
 mod writers;
 
-pub(super) use readers::{READ_OPTIONS, Sheet};
+pub(super) use sheet::{READ_OPTIONS, Sheet};
 pub(super) use streams::write_text;
 pub(super) use writers::{Block, write_block};
 
@@ -24,6 +27,7 @@ use std::path::{Path, PathBuf};
 pub const FILES: &[&[Builtin]] = &[
     workspace::BUILTINS,
     readers::BUILTINS,
+    import::BUILTINS,
     legacy::BUILTINS,
     textscan::BUILTINS,
     writers::BUILTINS,

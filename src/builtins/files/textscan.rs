@@ -1,13 +1,14 @@
 //! Reading columns by a format: `textscan`, `textread` and `strread`.
 
+use super::notes::{shortened, totals_note};
 use super::streams::opened;
-use super::{find, legacy::shortened, within};
+use super::{find, within};
 use crate::builtins::text::scan::{Field, Piece, leading_number, parse_format};
 use crate::diag::Result;
 use crate::display::unescape;
 use crate::interp::{Call, Options};
 use crate::io;
-use crate::io::table::{Delimiter, Dialect, Notation, lines};
+use crate::io::table::{Delimiter, Dialect, Entry, Notation, is_totals_row, lines, parse_number};
 use crate::value::{Array, Text, Value, concat};
 use crate::{builtins, error};
 
@@ -37,20 +38,22 @@ builtins! {
     /// [1;2]
     "[C, position] = textscan(source, format, ...)" => |call| {
         let scanner = Scanner::of(call)?;
-        let mut stopped = None;
-        let mut read = |text: &str| scanner.read(text).map(|(columns, used, fault)| {
-            stopped = fault;
-            ((columns, used), used)
-        });
-        let (columns, used) = match call.text_at(0) {
-            Some(text) => read(&text)?.0,
+        let read = |text: &str| {
+            let scan = scanner.read(text)?;
+            let used = scan.used;
+            Ok((scan, used))
+        };
+        let Scan { columns, used, fault, doubt } = match call.text_at(0) {
+            Some(text) => scanner.read(&text)?,
             None => opened(call)?.take_text(read)?,
         };
-        if let Some(fault) = stopped {
+        if let Some(fault) = fault {
             if !scanner.options.flag("ReturnOnError", true)? {
                 return Err(error!("{fault}"));
             }
             call.interp.advise("textscan stopped", &format!("`textscan` stopped early: {fault}."));
+        } else if let Some(doubt) = doubt {
+            call.interp.advise("textscan doubts", &doubt);
         }
         let mut gathered: Vec<Value> = Vec::new();
         let collects = scanner.options.flag("CollectOutput", false)?;
@@ -72,7 +75,13 @@ builtins! {
         let text = path.as_deref().map_or_else(|| call.text(0), io::read_text)?;
         let columns = match scanner.pieces.is_empty() && call.outputs <= 1 {
             true => scanner.matrix(&text).map(|matrix| vec![matrix]),
-            false => scanner.read(&text).and_then(|(columns, _, fault)| fault.map_or(Ok(columns), |fault| Err(error!("{fault}")))),
+            false => scanner.read(&text).and_then(|scan| match (scan.fault, scan.doubt) {
+                (Some(fault), _) => Err(error!("{fault}")),
+                (None, doubt) => {
+                    doubt.inspect(|doubt| call.interp.advise("textscan doubts", doubt));
+                    Ok(scan.columns)
+                }
+            }),
         };
         let columns = match path {
             Some(path) => within(&path, columns)?,
@@ -99,6 +108,16 @@ struct Scanner {
     options: Options,
 }
 
+struct Scan {
+    columns: Vec<Value>,
+    /// The bytes that were read.
+    used: usize,
+    /// Why it stopped before the end, if it did.
+    fault: Option<String>,
+    /// A sign that the format does not fit the text, although it was read.
+    doubt: Option<String>,
+}
+
 enum Cell<'a> {
     Number(f64),
     Text(std::borrow::Cow<'a, str>),
@@ -108,6 +127,17 @@ enum Cell<'a> {
 struct Column {
     numbers: Vec<f64>,
     texts: Vec<Text>,
+}
+
+impl Column {
+    fn len(&self) -> usize {
+        self.numbers.len() + self.texts.len()
+    }
+
+    fn at(&self, row: usize) -> Entry<'_> {
+        let number = self.numbers.get(row).filter(|number| !number.is_nan()).map(|&number| Entry::Number(number));
+        number.or(self.texts.get(row).map(|text| Entry::Text(text))).unwrap_or(Entry::Blank)
+    }
 }
 
 impl Scanner {
@@ -129,7 +159,7 @@ impl Scanner {
             _ => texts("Delimiter")?,
         };
         delimiters.extend(texts("EndOfLine")?.into_iter().filter(|end| !end.contains(['\r', '\n'])));
-        let white_space = options.text("Whitespace")?.map_or(" \t\x08".into(), |text| unescape(&text));
+        let white_space = options.text("Whitespace")?.map_or(" \t\x08\u{a0}\u{3000}".into(), |text| unescape(&text));
         let comment = match &texts("CommentStyle")?[..] {
             [] => None,
             [style] if !is_textscan && style == "c" => Some(("/*".into(), "*/".into())),
@@ -235,13 +265,31 @@ impl Scanner {
             _ => match self.empty_marks.iter().find(|mark| text.starts_with(*mark)) {
                 Some(mark) => Some((Cell::Number(self.empty), mark.len())),
                 None if self.ends_field(text) => Some((Cell::Number(self.empty), 0)),
-                None => leading_number(window).map(|(number, length)| (Cell::Number(number), length)),
+                None => {
+                    let typeset = || {
+                        let end = window.find(|c| !matches!(c, '0'..='9' | '.' | '−' | '０'..='９' | '．' | '－'));
+                        let field = &window[..end.unwrap_or(window.len())];
+                        Some((parse_number(field)?, field.len()))
+                    };
+                    leading_number(window).or_else(typeset).map(|(number, length)| (Cell::Number(number), length))
+                }
             },
         }
     }
 
-    /// The columns, the bytes that were used, and why it stopped before the end, if it did.
-    fn read(&self, text: &str) -> Result<(Vec<Value>, usize, Option<String>)> {
+    /// Steps over the lines that hold only blanks, and over the rows of bare delimiters that spreadsheets leave at the end.
+    fn skip_empty_rows<'a>(&self, mut text: &'a str, empty_tail: usize) -> &'a str {
+        loop {
+            text = self.skip(text, true);
+            match text.trim_start_matches(' ') {
+                _ if text.len() <= empty_tail => return "",
+                after if after.starts_with(['\n', '\r']) => text = after,
+                _ => return text,
+            }
+        }
+    }
+
+    fn read(&self, text: &str) -> Result<Scan> {
         let mut rest = lines(text).nth(self.skipped_lines).map_or("", |(start, _)| &text[start..]);
         let pieces = if self.pieces.is_empty() {
             let first_line = lines(self.skip(rest, true)).next().map_or("", |(_, line)| line);
@@ -253,19 +301,38 @@ impl Scanner {
             self.pieces.clone()
         };
         let mut columns: Vec<Column> = pieces.iter().map(|_| Column::default()).collect();
-        let mut fault = None;
+        let (mut fault, mut doubt) = (None, None);
+        let is_table = pieces.len() > 1 && self.most_rows == usize::MAX && lines(rest.trim_end()).nth(1).is_some();
+        let is_filling = |c: char| c.is_whitespace() || self.after_delimiter(c.encode_utf8(&mut [0; 4])).is_some();
+        let tail = if is_table { &rest[rest.trim_end_matches(is_filling).len()..] } else { "" };
+        let empty_tail = tail.trim_start_matches(|c| !matches!(c, '\n' | '\r')).len();
+        let line_of = |rest: &str| lines(&text[..text.ceil_char_boundary(text.len() - rest.len() + 1)]).count();
         let reads_lines = self.delimiters.iter().any(|delimiter| delimiter == "\n");
         for _ in 0..self.most_rows {
-            rest = self.skip(rest, !reads_lines);
+            rest = if reads_lines { self.skip(rest, false) } else { self.skip_empty_rows(rest, empty_tail) };
             let before = rest.len();
             if before == 0 {
                 break;
             }
-            if let Err(wanted) = self.row(&pieces, &mut rest, &mut columns) {
-                let line = 1 + text[..text.len() - rest.len()].matches('\n').count();
-                let found = shortened(rest.split(['\n', '\r']).next().unwrap_or_default());
-                fault = Some(format!("line {line} has `{found}` where the format needs {wanted}"));
-                break;
+            let start = rest;
+            let misfit = match self.row(&pieces, &mut rest, &mut columns) {
+                Ok(false) => "too few numbers for",
+                Ok(true) if !rest.trim_start_matches(' ').starts_with(['\n', '\r']) && !rest.is_empty() => {
+                    "more fields than"
+                }
+                Ok(true) => "",
+                Err(wanted) => {
+                    let found = shortened(rest.split(['\n', '\r']).next().unwrap_or_default());
+                    fault = Some(format!("line {} has `{found}` where the format needs {wanted}", line_of(rest)));
+                    break;
+                }
+            };
+            if is_table && doubt.is_none() && !misfit.is_empty() {
+                let found = shortened(start.split(['\n', '\r']).next().unwrap_or_default());
+                doubt = Some(format!(
+                    "line {}, `{found}`, has {misfit} the format; is the delimiter right?",
+                    line_of(start)
+                ));
             }
             // With delimiters a line's end closes its row, so that a short line is padded.
             let line_end = ["\r\n", "\n", "\r"].iter().find_map(|end| rest.strip_prefix(end));
@@ -274,13 +341,12 @@ impl Scanner {
                 break;
             }
         }
-        let as_strings = self.options.text("TextType")?.as_deref() == Some("string");
-        let pads = fault.is_none() || self.options.flag("CollectOutput", false)?;
-        let rows = if pads {
-            columns.iter().map(|column| column.numbers.len() + column.texts.len()).max().unwrap_or(0)
-        } else {
-            0
-        };
+        let longest = columns.iter().map(Column::len).max().unwrap_or(0);
+        if doubt.is_none() && is_totals_row(0..longest, 0..columns.len(), |row, col| columns[col].at(row)) {
+            doubt = Some(totals_note("the last line"));
+        }
+        let as_strings = self.options.choice("TextType", &["char", "string"])? == "string";
+        let rows = if fault.is_none() || self.options.flag("CollectOutput", false)? { longest } else { 0 };
         let values = pieces.iter().zip(columns).filter_map(|(piece, Column { mut numbers, mut texts })| match piece {
             Piece::Field(field) if field.kept && field.is_text() => {
                 texts.resize(rows.max(texts.len()), Text::default());
@@ -296,17 +362,22 @@ impl Scanner {
             }
             _ => None,
         });
-        Ok((values.collect::<Result<_>>()?, text.len() - rest.len(), fault))
+        Ok(Scan { columns: values.collect::<Result<_>>()?, used: text.len() - rest.len(), fault, doubt })
     }
 
-    /// One pass over the format. On failure it says what was wanted.
-    fn row(&self, pieces: &[Piece], rest: &mut &str, columns: &mut [Column]) -> Result<(), String> {
+    /// One pass over the format, which says whether the line had a field for every number. On failure it says what was wanted.
+    fn row(&self, pieces: &[Piece], rest: &mut &str, columns: &mut [Column]) -> Result<bool, String> {
+        let (mut is_whole, mut has_field, mut is_bare) = (true, true, true);
         for (index, (piece, column)) in pieces.iter().zip(columns).enumerate() {
             let takes_rest_of_line = matches!(piece, Piece::Field(field) if field.letter == '[');
             *rest = self.skip(rest, self.delimiters.is_empty() && !takes_rest_of_line);
+            let is_number = matches!(piece, Piece::Field(field) if !field.is_text());
+            is_whole &= has_field || !is_number || !(rest.is_empty() || rest.starts_with(['\n', '\r']));
+            is_bare &= self.ends_field(rest);
             if rest.is_empty() {
-                break;
+                continue;
             }
+            has_field = !matches!(piece, Piece::Field(_));
             let literal = match pieces.get(index + 1) {
                 Some(Piece::Literal(literal)) => Some(literal.as_str()),
                 _ => None,
@@ -335,12 +406,12 @@ impl Scanner {
                 && !ends_row(rest)
                 && let Some(after) = self.after_delimiter(rest)
             {
-                *rest = self.skip(after, false);
+                (*rest, has_field) = (self.skip(after, false), true);
                 if !self.joins_delimiters {
                     break;
                 }
             }
         }
-        Ok(())
+        Ok(is_whole && !is_bare)
     }
 }

@@ -1,7 +1,7 @@
 //! `load` and `save`.
 
 use super::folders::fits;
-use super::legacy::refuse_text;
+use super::legacy::load_text;
 use super::{find, first_bytes, has_extension, search, target, within};
 use crate::builtins::tables::{Categorical, Table};
 use crate::builtins::text::{Moments, valid_name};
@@ -10,7 +10,6 @@ use crate::diag::{Result, closest};
 use crate::display::Template;
 use crate::interp::{Call, Interp};
 use crate::io::mat::{self, Request, Version};
-use crate::io::table::{Delimiter, Dialect, Notation};
 use crate::io::{self, workbook};
 use crate::value::{Struct, Text, Value};
 use crate::{bail, builtins, error};
@@ -123,7 +122,7 @@ fn load(call: &mut Call) -> Result<Value> {
     } else if workbook::is_workbook(&start) {
         return Err(io::failure("load", &path, "it is a workbook").with_hint("read it with readmatrix or xlsread"));
     } else {
-        let matrix = within(&path, numbers(io::read_text(&path)?))?;
+        let matrix = within(&path, load_text(call.interp, &path, io::read_text(&path)?))?;
         if call.outputs > 0 {
             return Ok(matrix);
         }
@@ -145,36 +144,6 @@ fn deliver(call: &mut Call, variables: Vec<(Text, Value)>) -> Result<Value> {
     }
     variables.into_iter().for_each(|(name, value)| call.interp.set_variable(&name, value));
     Ok(Value::Unset)
-}
-
-/// A text file in which every line has the same count of numbers.
-fn numbers(text: String) -> Result<Value> {
-    let mut dialect = Dialect { comment_marks: vec!["%".into(), "#".into()], ..Dialect::default() };
-    // A comma separates numbers, unless semicolons or tabs do and the commas are plainly decimal marks.
-    let has_decimal_commas = text.contains(',')
-        && text.contains([';', '\t'])
-        && matches!(dialect.settle(&text), Ok((Delimiter::Byte(b';' | b'\t'), Notation::COMMA)))
-        && io::table::lines(&text)
-            .any(|(_, line)| line.trim_end_matches([';', '\t', ' ']).trim_start().contains([';', '\t']));
-    if !has_decimal_commas {
-        (dialect.delimiter, dialect.notation) = (Some(Delimiter::Loose), Some(Notation::PLAIN));
-    }
-    dialect.joins_delimiters = true;
-    let grid = dialect.read(&text)?;
-    drop(text);
-    let (rows, cols) = (0..grid.rows(), 0..grid.cols());
-    refuse_text(
-        &grid,
-        rows.clone(),
-        cols.clone(),
-        "`load` reads only numbers; readmatrix skips headings, and readtable keeps text",
-    )?;
-    if let Some(row) = rows.clone().find(|&row| grid.length(row) != grid.length(0)) {
-        let (line, first) = (grid.line(row), grid.line(0));
-        return Err(error!("line {line} has {} numbers, but line {first} has {}", grid.length(row), grid.length(0))
-            .with_hint("`load` needs the same count of columns on every line; readmatrix fills gaps with NaN"));
-    }
-    grid.numbers(rows, cols, f64::NAN).map(Value::from)
 }
 
 fn save(call: &mut Call) -> Result<Value> {

@@ -1,6 +1,6 @@
 //! Writing matrices and cells as text files and worksheets.
 
-use super::readers::{region_of, sheet_of};
+use super::sheet::{region_of, sheet_of};
 use super::{has_extension, status, target};
 use crate::builtins::text::strings;
 use crate::diag::Result;

@@ -1,12 +1,9 @@
-//! Making tables, from variables and from files, and taking them apart.
+//! Making tables from variables, and taking them apart.
 
-use super::table::{cell_row, texts_of};
+use super::table::texts_of;
 use super::{Table, table};
-use crate::builtins::files::{Block, READ_OPTIONS, Sheet, write_block};
-use crate::builtins::text::{Holder, valid_name};
 use crate::diag::Result;
-use crate::interp::{Call, Options};
-use crate::io::table::Entry;
+use crate::interp::Options;
 use crate::value::{self, Array, Class, Shape, Struct, Subscript, Text, Value, concat};
 use crate::{bail, builtins};
 use rustc_hash::FxHashSet;
@@ -83,52 +80,6 @@ builtins! {
             }
         }
     };
-
-    /// A text file or a worksheet as a table. Headings become the names; a column of words becomes a cell of texts.
-    ///
-    /// It takes the options of `readmatrix`, and 'ReadVariableNames', 'ReadRowNames', 'TextType' as 'string',
-    /// and 'VariableNamingRule' as 'preserve' to keep headings that are not valid names.
-    ///
-    /// >> writelines({'size,kind', '1.5,a', '2,b'}, 'd.csv'); T = readtable('d.csv'); disp(mat2str(T.size))
-    /// [1.5;2]
-    "T = readtable(file, ...)" => |call| readtable(call).map(Value::object);
-
-    /// How `readtable` would read a file, as a struct to change and give to `readtable` after the file's name.
-    ///
-    /// Its `VariableNames` and `SelectedVariableNames` may be set. It takes the options of `readtable`.
-    ///
-    /// >> writelines({'x,y', '1,2'}, 'd.csv'); how = detectImportOptions('d.csv');
-    /// >> how.SelectedVariableNames = {'y'}; T = readtable('d.csv', how); disp(mat2str(T{:, :}))
-    /// 2
-    "how = detectImportOptions(file, ...)" => |call| {
-        let table = readtable(call)?;
-        let (names, given) = (cell_row(&table.names), Array::row(call.rest(1).to_vec()).into());
-        Ok(Struct::from_iter([("VariableNames", names), ("SelectedVariableNames", Value::empty()), ("Options", given)]).into())
-    };
-
-    /// Writes a table under its headings, as text or into a worksheet.
-    ///
-    /// It takes the options of `writematrix`, and 'WriteVariableNames' and 'WriteRowNames'.
-    ///
-    /// >> x = [1; 2]; writetable(table(x), 'd.csv'); type d.csv
-    /// x
-    /// 1
-    /// 2
-    "writetable(T)" | "writetable(T, file, ...)" => |call| {
-        let options = call.options(2, &[&Block::OPTIONS[..], &["WriteVariableNames", "WriteRowNames"]].concat())?;
-        let mut table = table(call, 0)?.clone();
-        if options.flag("WriteRowNames", false)? && !table.row_names.is_empty() {
-            table.names.insert(0, "Row".into());
-            table.columns.insert(0, Value::cell_of_texts(&table.row_names));
-        }
-        let headings = table.names.iter().zip(&table.columns).flat_map(|(name, column)| match column.cols() {
-            cols if cols == 1 || matches!(column, Value::Char(_)) => vec![name.to_string()],
-            cols => (1..=cols).map(|col| format!("{name}_{col}")).collect(),
-        });
-        let has_headings = options.flag("WriteVariableNames", options.text("WriteMode")?.as_deref() != Some("append"))?;
-        let block = Block::of(&table.columns, has_headings.then(|| headings.collect()))?;
-        write_block(call, &block, &options)
-    };
 }
 
 fn numbered(stem: &str, count: usize) -> Vec<Text> {
@@ -136,7 +87,7 @@ fn numbered(stem: &str, count: usize) -> Vec<Text> {
 }
 
 /// An empty name becomes `Var3`, and a repeated one gets `_1`.
-fn distinct(names: impl Iterator<Item = String>) -> Vec<Text> {
+pub(super) fn distinct(names: impl Iterator<Item = String>) -> Vec<Text> {
     let (mut taken, mut repeats) = (FxHashSet::default(), rustc_hash::FxHashMap::<String, usize>::default());
     let unique = |(name, at): (String, usize)| {
         let stem = if name.is_empty() { format!("Var{at}") } else { name };
@@ -185,71 +136,4 @@ pub(super) fn from_cell(cell: &Value, stem: &str) -> Result<Table> {
     crate::numeric::reserve::<[Value; 16]>(items.cols())?;
     let column = |col| if items.is_empty() { Value::matrix(0, 1, Vec::new()) } else { gathered(items.col(col)) };
     Table::new(numbered(stem, items.cols()), (0..items.cols()).map(column).collect())
-}
-
-/// With a struct from `detectImportOptions`, whose further fields are taken as options.
-fn readtable(call: &mut Call) -> Result<Table> {
-    let Some(Value::Struct(how)) = call.args.get(1).cloned() else { return read_by_options(call) };
-    let others = how.names().filter(|name| !["VariableNames", "SelectedVariableNames", "Options"].contains(&&***name));
-    let field = |name: &str| how.get(name).filter(|value| !value.is_empty());
-    let mut given = field("Options").map(Value::cell).transpose()?.map(|items| items.to_vec()).unwrap_or_default();
-    given.extend(others.filter_map(|name| Some([Value::from(&**name), field(name)?.clone()])).flatten());
-    call.args.remove(1);
-    call.args.insert_many(1, given);
-    let mut table = read_by_options(call)?;
-    field("VariableNames").map(|names| table.rename(texts_of(names)?)).transpose()?;
-    Ok(table.with_variables(&table.variables(field("SelectedVariableNames").unwrap_or(&Value::Colon))?))
-}
-
-fn read_by_options(call: &mut Call) -> Result<Table> {
-    let own = ["ReadVariableNames", "ReadRowNames", "VariableNamingRule", "PreserveVariableNames"];
-    let options = call.options(1, &[&READ_OPTIONS[..], &own].concat())?;
-    let mut sheet = Sheet::read(call, &options)?;
-    let (all, cols) = (sheet.rows.clone(), sheet.cols.clone());
-    let detected = sheet.grid.first_data_row().clamp(all.start, all.end);
-    let mut first = if sheet.is_placed { detected.min(all.start + 1) } else { detected };
-    let filled = |row: usize| cols.clone().filter(|&col| sheet.grid.at(row, col) != Entry::Blank).count();
-    let is_all_words = |row: usize| cols.clone().all(|col| sheet.grid.at(row, col).is_word());
-    // Headings stand right above the data, or above a row of units. Where all is text, the first row is taken.
-    let mut heading = (all.start..first).find(|&row| filled(row) + 1 >= cols.len() && filled(row) >= filled(first - 1));
-    heading = heading.filter(|&row| filled(row) > 1 || cols.len() == 1).or(heading.and(first.checked_sub(1)));
-    let reads_names = options.get("ReadVariableNames").map(Value::is_true).transpose()?;
-    if heading.is_none() && first < all.end && reads_names.unwrap_or_else(|| all.len() > 1 && is_all_words(first)) {
-        (heading, first) = (Some(first), first + 1);
-    }
-    let heading = heading.filter(|_| reads_names != Some(false));
-    let rows = first..all.end;
-    let is_text: Vec<bool> =
-        (0..cols.end).map(|col| col >= cols.start && sheet.is_text_column(rows.clone(), col)).collect();
-    let has_number = |col| rows.clone().any(|row| sheet.grid.at(row, col).number().is_some());
-    if cols.clone().any(|col| is_text[col] && has_number(col)) {
-        sheet.keep_as_text(is_text.clone(), &options)?;
-    }
-    let preserves =
-        options.flag("PreserveVariableNames", options.text("VariableNamingRule")?.as_deref() == Some("preserve"))?;
-    let headings: Vec<String> =
-        cols.clone().map(|col| heading.map(|row| sheet.grid.at(row, col).text()).unwrap_or_default()).collect();
-    let names = distinct(
-        headings.iter().map(|text| if preserves || text.is_empty() { text.clone() } else { valid_name(text) }),
-    );
-    if let Some((old, new)) = headings.iter().zip(&names).find(|(old, new)| !old.is_empty() && ***old != ***new) {
-        let message = format!(
-            "Headings were changed into valid names, such as '{old}' into {new}. 'VariableNamingRule', 'preserve' keeps them."
-        );
-        call.interp.warn("MATLAB:table:ModifiedAndSavedVarnames", &message);
-    }
-    let holder = if options.text("TextType")?.as_deref() == Some("string") { Holder::String } else { Holder::Cell };
-    let column = |col: usize| match is_text[col] {
-        true => {
-            holder.hold(Array::from_fn(rows.len(), 1, |row, _| sheet.grid.at(rows.start + row, col).text().into())?)
-        }
-        false => sheet.numbers(call.interp, rows.clone(), col..col + 1).map(Value::from),
-    };
-    let mut table = Table::new(names, cols.map(column).collect::<Result<_>>()?)?;
-    if options.flag("ReadRowNames", false)? && !table.columns.is_empty() {
-        let labels = table.columns[0].strings()?.into();
-        table = table.without_variables(&[0]);
-        table.name_rows(&labels)?;
-    }
-    Ok(table)
 }

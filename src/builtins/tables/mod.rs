@@ -3,6 +3,7 @@
 mod categorical;
 mod convert;
 mod edit;
+mod files;
 mod missing;
 mod show;
 mod table;
@@ -14,7 +15,7 @@ use crate::diag::Result;
 use crate::interp::{Builtin, Call};
 
 pub const FILES: &[&[Builtin]] =
-    &[convert::BUILTINS, edit::BUILTINS, missing::BUILTINS, show::BUILTINS, categorical::BUILTINS];
+    &[convert::BUILTINS, files::BUILTINS, edit::BUILTINS, missing::BUILTINS, show::BUILTINS, categorical::BUILTINS];
 
 fn table<'a>(call: &'a Call, index: usize) -> Result<&'a Table> {
     call.arg(index)?.as_object().ok_or_else(|| call.expected(index, "a table"))

@@ -7,6 +7,7 @@ use crate::value::index::Index;
 use crate::value::{self, Array, Object, Shape, Struct, Subscript, Text, Value, concat};
 use crate::{bail, error};
 use smallvec::smallvec;
+use std::cell::Cell;
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
@@ -15,6 +16,18 @@ pub struct Table {
     pub(super) rows: usize,
     /// Empty, or one for each row.
     pub(super) row_names: Vec<Text>,
+    pub(super) letter_case: Cell<LetterCase>,
+}
+
+/// Whether a variable's name may be written in another letter case.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum LetterCase {
+    #[default]
+    Exact,
+    /// A file's headings may differ from the script's, so `T.age` reads `AGE`. A store still makes a new variable.
+    FromFile,
+    /// The script has read such a name, so its stores mean the same variable too.
+    Ignored,
 }
 
 fn positions_value(positions: &[usize]) -> Value {
@@ -108,7 +121,19 @@ impl Table {
     }
 
     pub(super) fn variables(&self, subscript: &Value) -> Result<Vec<usize>> {
-        picked(subscript, &self.names, self.names.len(), "variable")
+        let pick = |subscript: &Value| picked(subscript, &self.names, self.names.len(), "variable");
+        pick(subscript).or_else(|error| {
+            let wanted = subscript.texts().filter(|_| self.letter_case.get() != LetterCase::Exact).ok_or(error)?;
+            let positions = pick(&wanted.map(|name| self.respelled(name)).into())?;
+            self.letter_case.set(LetterCase::Ignored);
+            Ok(positions)
+        })
+    }
+
+    /// The one name of the table that differs from this one at most in letter case, or else this one.
+    fn respelled(&self, name: &Text) -> Text {
+        let mut alike = self.names.iter().filter(|known| known.to_lowercase() == name.to_lowercase());
+        alike.next().filter(|_| alike.next().is_none()).unwrap_or(name).clone()
     }
 
     fn row_positions(&self, subscript: &Value) -> Result<Vec<usize>> {
@@ -121,6 +146,7 @@ impl Table {
             columns: positions.iter().map(|&at| self.columns[at].clone()).collect(),
             rows: self.rows,
             row_names: self.row_names.clone(),
+            letter_case: self.letter_case.clone(),
         }
     }
 
@@ -135,6 +161,7 @@ impl Table {
             columns: self.columns.iter().map(|column| value::read(column, &path)).collect::<Result<_>>()?,
             rows: positions.len(),
             row_names: positions.iter().filter_map(|&at| self.row_names.get(at).cloned()).collect(),
+            letter_case: self.letter_case.clone(),
         })
     }
 
@@ -211,7 +238,9 @@ impl Table {
     /// The row, from 1, and the variable of `T.name(k)` or `T{k, j}`, if that is one number which exists.
     fn sole_number(&self, path: &[Subscript]) -> Option<(usize, usize)> {
         let (row, variable) = match path {
-            [Subscript::Field(name), Subscript::Paren(row)] if row.len() == 1 => (&row[0], Value::string(name)),
+            [Subscript::Field(name), Subscript::Paren(row)] if row.len() == 1 && self.names.contains(name) => {
+                (&row[0], Value::string(name))
+            }
             [Subscript::Brace(both)] if both.len() == 2 => (&both[0], both[1].clone()),
             _ => return None,
         };
@@ -352,8 +381,11 @@ impl Object for Table {
             return value::store(&mut self.columns[col], &[Subscript::Paren(smallvec![row.into()])], value);
         }
         // Any other store works on a copy, so that a failure changes nothing.
-        let mut next = self.clone();
-        match path {
+        let (mut next, mut path) = (self.clone(), path.to_vec());
+        if let (LetterCase::Ignored, Subscript::Field(name)) = (self.letter_case.get(), &mut path[0]) {
+            *name = self.respelled(name);
+        }
+        match &path[..] {
             [Subscript::Field(name), rest @ ..] if &**name == "Properties" => {
                 let mut properties = self.properties().into();
                 value::store(&mut properties, rest, value)?;

@@ -1,6 +1,6 @@
 //! Works out a text table's delimiter and decimal mark.
 
-use super::{Delimiter, Dialect, Notation, parse_number, records};
+use super::{Delimiter, Dialect, Notation, is_numeral, parse_number, records};
 use crate::diag::Result;
 use crate::error;
 
@@ -18,31 +18,61 @@ pub(super) fn delimiter(text: &str, dialect: &Dialect) -> Delimiter {
     if dialect.notation.is_some_and(|notation| notation.decimal == ',') {
         candidates.retain(|candidate| *candidate != Delimiter::Byte(b','));
     }
-    let scored = candidates.into_iter().map(|candidate| (score(sample, &dialect, &candidate), candidate));
-    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map_or(Delimiter::Blanks, |(_, best)| best)
+    let mut trials: Vec<_> = candidates.into_iter().map(|candidate| Trial::of(sample, &dialect, candidate)).collect();
+    // Cutting `15 Jan 2024` or `Sample 1` at its blanks adds numbers, but explains no text.
+    if let [others @ .., blanks] = &trials[..]
+        && others
+            .iter()
+            .any(|other| other.evenness > 0.7 && other.filled > 1.5 * other.rows && other.words <= blanks.words)
+    {
+        trials.pop();
+    }
+    let best = trials.into_iter().reduce(|best, next| if next.score() > best.score() { next } else { best });
+    best.map_or(Delimiter::Blanks, |best| best.delimiter)
 }
 
-fn score(sample: &str, dialect: &Dialect, delimiter: &Delimiter) -> f64 {
-    let (mut widths, mut numbers, mut filled) = (Vec::new(), 0.0, 0.0);
-    // A fault such as an open quote only shortens the sample; reading reports it.
-    let _ = records::each(sample, dialect, delimiter, |_, fields| {
-        let before = filled;
-        for field in fields.iter().filter(|field| !field.is_empty()) {
-            filled += 1.0;
-            if parse_number(field).is_some() {
-                numbers += 1.0;
-            } else if Notation::COMMA.parse(field).or(Notation::POINT.parse(field)).is_some() {
-                numbers += 0.9;
+/// What one delimiter makes of the sample.
+struct Trial {
+    delimiter: Delimiter,
+    /// The fields that are numbers; one with a comma in it counts a little less.
+    numbers: f64,
+    words: f64,
+    filled: f64,
+    rows: f64,
+    /// The share of the rows that have the commonest width, if that is more than one field.
+    evenness: f64,
+}
+
+impl Trial {
+    fn of(sample: &str, dialect: &Dialect, delimiter: Delimiter) -> Self {
+        let (mut widths, mut numbers, mut words, mut filled) = (Vec::new(), 0.0, 0.0, 0.0);
+        // A fault such as an open quote only shortens the sample; reading reports it.
+        let _ = records::each(sample, dialect, &delimiter, |_, fields| {
+            let before = filled;
+            for field in fields.iter().filter(|field| !field.is_empty()) {
+                filled += 1.0;
+                if parse_number(field).is_some() {
+                    numbers += 1.0;
+                } else if is_numeral(field) {
+                    numbers += 0.9;
+                } else {
+                    words += 1.0;
+                }
             }
-        }
-        widths.extend(Some(fields.len()).filter(|_| filled > before));
-        Ok(widths.len() < SAMPLE_RECORDS)
-    });
-    widths.sort_unstable();
-    let Some(commonest) = widths.chunk_by(usize::eq).max_by_key(|run| run.len()) else { return 0.0 };
-    let evenness = if commonest[0] > 1 { commonest.len() as f64 / widths.len() as f64 } else { 0.0 };
-    // Words are spaced too, so blanks have to win by their numbers.
-    2.0 * numbers / filled + evenness * if *delimiter == Delimiter::Blanks { 0.4 } else { 0.5 }
+            widths.extend(Some(fields.len()).filter(|_| filled > before));
+            Ok(widths.len() < SAMPLE_RECORDS)
+        });
+        widths.sort_unstable();
+        let commonest = widths.chunk_by(usize::eq).max_by_key(|run| run.len()).filter(|run| run[0] > 1);
+        let evenness = commonest.map_or(0.0, |run| run.len() as f64 / widths.len() as f64);
+        Self { delimiter, numbers, words, filled, rows: widths.len() as f64, evenness }
+    }
+
+    fn score(&self) -> f64 {
+        // Words are spaced too, so blanks have to win by their numbers.
+        let weight = if self.delimiter == Delimiter::Blanks { 0.4 } else { 0.5 };
+        2.0 * self.numbers / self.filled.max(1.0) + weight * self.evenness
+    }
 }
 
 /// Whether commas inside numbers are decimal marks or group thousands. It refuses to guess.
@@ -51,43 +81,60 @@ pub(super) fn notation(text: &str, dialect: &Dialect, delimiter: &Delimiter) -> 
     if splits_commas || !text.contains(',') {
         return Ok(Notation::PLAIN);
     }
-    // The first field that only one notation can read, and the first with a comma that both can.
-    let (mut only_comma, mut only_point, mut either) = (None, None, None);
-    let (mut has_groups, mut has_points) = (false, false);
+    let mut evidence = Evidence::default();
     records::each(text, dialect, delimiter, |line, fields| {
-        for field in fields {
-            let (has_comma, has_point) = (field.contains(','), field.contains('.'));
-            if !has_comma && !has_point {
-                continue;
-            }
-            let witness = match (Notation::COMMA.parse(field), Notation::POINT.parse(field)) {
-                (Some(_), None) => &mut only_comma,
-                (None, Some(_)) => {
-                    has_groups |= has_comma;
-                    &mut only_point
-                }
-                (Some(_), Some(_)) if has_comma => &mut either,
-                (Some(_), Some(_)) => {
-                    has_points = true;
-                    continue;
-                }
-                (None, None) => continue,
-            };
-            witness.get_or_insert_with(|| format!("`{field}` on line {line}"));
-        }
+        fields.iter().for_each(|field| evidence.add(line, field));
         Ok(true)
     })?;
-    let hint =
-        "say which is meant: readmatrix(file, 'DecimalSeparator', ',') or readmatrix(file, 'ThousandsSeparator', ',')";
-    match (only_comma, only_point, either) {
-        (Some(comma), Some(point), _) => Err(error!("it mixes decimal commas ({comma}) with decimal points ({point})")
-            .with_hint("use one of them throughout")),
-        (Some(_), None, _) => Ok(Notation::COMMA),
-        (None, _, None) if !has_groups => Ok(Notation::PLAIN),
-        (None, None, Some(_)) if *delimiter == Delimiter::Byte(b';') && !has_points => Ok(Notation::COMMA),
-        (None, None, Some(field)) => {
-            Err(error!("the comma in {field} could be a decimal comma or a thousands separator").with_hint(hint))
+    evidence.verdict(*delimiter == Delimiter::Byte(b';'))
+}
+
+/// What the fields of a table tell of its notation.
+#[derive(Default)]
+pub(super) struct Evidence {
+    /// The first field that only a decimal comma explains.
+    only_comma: Option<String>,
+    only_point: Option<String>,
+    /// The first field with a comma that both notations can read.
+    either: Option<String>,
+    has_groups: bool,
+    has_points: bool,
+}
+
+impl Evidence {
+    pub fn add(&mut self, line: usize, field: &str) {
+        let has_comma = field.contains(',');
+        if !has_comma && !field.contains('.') {
+            return;
         }
-        (None, ..) => Ok(Notation::POINT),
+        let witness = match (Notation::COMMA.parse(field), Notation::POINT.parse(field)) {
+            (Some(_), None) => &mut self.only_comma,
+            (None, Some(_)) => {
+                self.has_groups |= has_comma;
+                &mut self.only_point
+            }
+            (Some(_), Some(_)) if has_comma => &mut self.either,
+            (Some(_), Some(_)) => return self.has_points = true,
+            (None, None) => return,
+        };
+        witness.get_or_insert_with(|| format!("`{field}` on line {line}"));
+    }
+
+    /// Semicolons between the fields speak for decimal commas.
+    pub fn verdict(self, has_semicolons: bool) -> Result<Notation> {
+        let hint = "say which is meant: readmatrix(file, 'DecimalSeparator', ',') or readmatrix(file, 'ThousandsSeparator', ',')";
+        match (self.only_comma, self.only_point, self.either) {
+            (Some(comma), Some(point), _) => {
+                Err(error!("it mixes decimal commas ({comma}) with decimal points ({point})")
+                    .with_hint("use one of them throughout"))
+            }
+            (Some(_), None, _) => Ok(Notation::COMMA),
+            (None, _, None) if !self.has_groups => Ok(Notation::PLAIN),
+            (None, None, Some(_)) if has_semicolons && !self.has_points => Ok(Notation::COMMA),
+            (None, None, Some(field)) => {
+                Err(error!("the comma in {field} could be a decimal comma or a thousands separator").with_hint(hint))
+            }
+            (None, ..) => Ok(Notation::POINT),
+        }
     }
 }

@@ -23,6 +23,10 @@ impl Entry<'_> {
         matches!(self, Entry::Text(text) if !is_missing(text))
     }
 
+    pub fn is_visible(self) -> bool {
+        if let Entry::Text(text) = self { !text.trim().is_empty() } else { self != Entry::Blank }
+    }
+
     pub fn text(self) -> String {
         match self {
             Entry::Blank => String::new(),
@@ -42,8 +46,6 @@ impl Entry<'_> {
 const BLANK: u64 = 0xffff_0000_0000_0000;
 /// The most entries, counting those that a short row lacks.
 const MAX_ENTRIES: usize = 500_000_000;
-/// Titles and headings are looked for this far down.
-const HEAD_ROWS: usize = 100;
 
 #[derive(Debug)]
 struct Row {
@@ -198,37 +200,5 @@ impl Grid {
     pub fn items(&self, rows: Range<usize>, cols: Range<usize>, item: impl Fn(Entry) -> Value) -> Result<Value> {
         let cell = Array::from_fn(rows.len(), cols.len(), |row, col| item(self.at(rows.start + row, cols.start + col)));
         cell.map(Value::from)
-    }
-
-    /// The first row of data: the rows above it are titles and headings.
-    ///
-    /// A heading has words where the data below has numbers. A title is a row of another length above the data.
-    pub fn first_data_row(&self) -> usize {
-        let sample = 0..self.rows().min(4 * HEAD_ROWS);
-        let lower = sample.end / 2..sample.end;
-        let count = |col, test: fn(Entry) -> bool| lower.clone().filter(|&row| test(self.at(row, col))).count();
-        let numeric: Vec<usize> = (0..self.cols.min(10_000))
-            .filter(|&col| count(col, |entry| entry.number().is_some()) >= count(col, |entry| entry.is_word()).max(1))
-            .collect();
-        let width = lower.clone().map(|row| self.length(row)).max().unwrap_or(0);
-        let mut first = 0;
-        let mut has_heading = false;
-        for row in sample.take(HEAD_ROWS) {
-            let tally = |test: fn(Entry) -> bool| numeric.iter().filter(|&&col| test(self.at(row, col))).count();
-            let (words, numbers) = (tally(|entry| entry.is_word()), tally(|entry| entry.number().is_some()));
-            let is_full = self.length(row) == width;
-            let is_title = numbers == 0 && !is_full && (0..self.length(row)).any(|col| self.at(row, col).is_word());
-            // Years or numbers may head the columns after a first one that is named.
-            let is_data = is_full
-                && numbers >= words
-                && (has_heading || !self.at(row, numeric.first().copied().unwrap_or(0)).is_word());
-            let is_units = has_heading && numbers == 0 && tally(|entry| entry != Entry::Blank) > 0;
-            if is_title || is_units || (words > 0 && !is_data) {
-                (first, has_heading) = (row + 1, is_full && numbers == 0);
-            } else if is_full || (has_heading && numbers > 0) {
-                break;
-            }
-        }
-        first
     }
 }

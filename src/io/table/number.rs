@@ -55,6 +55,11 @@ pub fn parse_number(field: &str) -> Option<f64> {
     })
 }
 
+/// Whether a field is a number in some notation.
+pub fn is_numeral(field: &str) -> bool {
+    Notation::POINT.parse(field).or(Notation::COMMA.parse(field)).is_some()
+}
+
 /// Whether a field is one of the usual ways to say that there is no value.
 pub fn is_missing(field: &str) -> bool {
     let marks = ["na", "n/a", "?", "-", "--", ".", "null", "none", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"];
