@@ -141,6 +141,13 @@ impl Call<'_> {
         found.map(|position| self.args.remove(position + 1)).is_some()
     }
 
+    /// Removes a name and the word after it from among the arguments. The first choice is the default.
+    pub fn take_choice(&mut self, name: &str, choices: &[&'static str]) -> Result<&'static str> {
+        let is_name = |at: &usize| self.text_at(*at).is_some_and(|word| word.eq_ignore_ascii_case(name));
+        let Some(at) = (1..self.len()).find(is_name) else { return Ok(choices[0]) };
+        self.choice(at + 1, choices).inspect(|_| drop(self.args.drain(at..at + 2)))
+    }
+
     /// The size that arguments from an index on give, as in `zeros(n)`, `zeros(m, n, ...)` or `zeros([m n])`.
     pub fn size(&self, index: usize) -> Result<Shape> {
         let mut dims = smallvec::SmallVec::<[usize; 4]>::new();

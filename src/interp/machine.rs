@@ -276,7 +276,7 @@ impl Interp {
     }
 
     fn show(&mut self, name: &str, value: &Value) -> Result<()> {
-        self.host.print(&display::named(name, value, &self.format))
+        self.print(&display::named(name, value, &self.format))
     }
 }
 

@@ -66,6 +66,8 @@ pub struct Interp {
     monitor: Option<Rc<dyn Monitor>>,
     stepped: bool,
     echoing: bool,
+    /// What has been printed within `evalc`.
+    captured: Option<String>,
     /// Jumps backwards until the next look at `interrupt` and the monitor.
     fuel: u32,
     /// How many `try` blocks are open, in all frames.
@@ -94,6 +96,7 @@ impl Interp {
             monitor: None,
             stepped: false,
             echoing: false,
+            captured: None,
             fuel: 0,
             open_tries: 0,
             frames: vec![Frame::base()],
@@ -111,7 +114,18 @@ impl Interp {
     }
 
     pub fn print(&mut self, text: &str) -> Result<()> {
-        self.host.print(text)
+        let Some(captured) = &mut self.captured else { return self.host.print(text) };
+        captured.try_reserve(text.len()).map_err(|_| crate::error!("out of memory: the captured text is too long"))?;
+        captured.push_str(text);
+        Ok(())
+    }
+
+    /// Runs something, and gives what it prints instead of showing it.
+    pub fn capture<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<(String, T)> {
+        let outer = self.captured.replace(String::new());
+        let outcome = run(self);
+        let text = std::mem::replace(&mut self.captured, outer).unwrap_or_default();
+        outcome.map(|result| (text, result))
     }
 
     /// For long loops in built-ins to call.

@@ -3,6 +3,7 @@
 //! Matrices are column-major. Threads start only for large work, and never change a result.
 
 mod cholesky;
+pub mod complex;
 mod lu;
 mod memory;
 mod product;

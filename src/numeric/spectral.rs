@@ -19,11 +19,25 @@ pub struct Eigen<T> {
     pub vectors: DMatrix<T>,
 }
 
+impl Eigen<Complex64> {
+    pub(super) fn normalised(values: Vec<Complex64>, mut vectors: DMatrix<Complex64>) -> Self {
+        for mut vector in vectors.column_iter_mut() {
+            let length = vector.iter().map(Complex64::norm_sqr).sum::<f64>().sqrt();
+            vector.apply(|x| *x /= length);
+        }
+        Self { values, vectors }
+    }
+}
+
 fn iterate<T, E>(a: View, what: &str, decompose: impl FnOnce(faer::MatRef<f64>) -> Result<T, E>) -> Result<T> {
-    if !a.is_finite() {
+    iterate_on(a.is_finite(), what, || decompose(a.as_faer()))
+}
+
+pub(super) fn iterate_on<T, E>(is_finite: bool, what: &str, decompose: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    if !is_finite {
         bail!("cannot find the {what} of a matrix that contains NaN or Inf");
     }
-    without_threads(|| decompose(a.as_faer())).map_err(|_| error!("the search for the {what} did not converge"))
+    without_threads(decompose).map_err(|_| error!("the search for the {what} did not converge"))
 }
 
 pub fn singular_values(a: View) -> Result<Vec<f64>> {
@@ -64,12 +78,7 @@ pub fn eigen(a: View) -> Result<Eigen<Complex64>> {
         return Ok(Eigen { values: Vec::new(), vectors: DMatrix::zeros(0, 0) });
     }
     let found = iterate(a, "eigenvalues", |a| a.eigen())?;
-    let mut vectors = from_faer(found.U());
-    for mut vector in vectors.column_iter_mut() {
-        let length = vector.iter().map(Complex64::norm_sqr).sum::<f64>().sqrt();
-        vector.apply(|x| *x /= length);
-    }
-    Ok(Eigen { values: found.S().column_vector().iter().copied().collect(), vectors })
+    Ok(Eigen::normalised(found.S().column_vector().iter().copied().collect(), from_faer(found.U())))
 }
 
 fn count_significant(a: View, values: &[f64], tolerance: Option<f64>) -> usize {

@@ -21,6 +21,12 @@ pub fn assign(target: &mut Value, indices: &[Index], source: Value) -> Result<()
             }
             assign_structs(Rc::make_mut(record), indices, source)?;
         }
+        (old, Value::Object(_))
+            if source.as_object::<super::Missing>().is_some() && !matches!(old, Value::Struct(_)) =>
+        {
+            let gap = super::Missing::among(std::slice::from_ref(old));
+            return assign(old, indices, gap);
+        }
         (Value::String(texts), _) => in_place(texts, indices, &source.strings()?)?,
         (Value::Real(numbers), _) if is_plain => in_place(numbers, indices, &*source.real()?)?,
         (Value::Char(units), _) if is_plain => in_place(units, indices, &*source.chars()?)?,

@@ -70,6 +70,7 @@ impl Value {
             Value::Real(array) | Value::Typed(_, array) => Ok(array.clone()),
             Value::Logical(array) => widened(array),
             Value::Char(array) => widened(array),
+            Value::Complex(array) if array.iter().all(|z| z.im == 0.0) => Ok(Rc::new(array.map(|z| z.re))),
             other => Err(other.mismatch("real numbers")),
         }
     }

@@ -24,6 +24,11 @@ builtins! {
         if blocks.iter().any(|block| matches!(block, Value::Cell(_))) {
             bail!("`cell2mat` cannot join cells that hold cell arrays");
         }
+        let text = blocks.iter().position(|block| matches!(block, Value::Char(units) if !units.is_empty()));
+        if let Some(at) = text.filter(|_| blocks.iter().any(|block| block.is_numeric() && !block.is_empty())) {
+            return Err(crate::error!("`cell2mat` cannot join numbers with text, as in cell {{{}, {}}}", at % blocks.rows() + 1, at / blocks.rows() + 1)
+                .with_hint("leave out the headings and labels, as in C(2:end, 2:end)"));
+        }
         // Rows are joined first, since the blocks of different rows may be cut at different columns.
         for axis in [1, 0].into_iter().chain(2..blocks.shape().len()) {
             let mut outcome = Ok(());

@@ -93,12 +93,12 @@ builtins! {
     /// >> disp(eye(2, 3))
     /// 1 0 0
     /// 0 1 0
-    "I = eye(n)" | "I = eye(m, n, ...)" | "I = eye" => |call| {
-        let class = take_class(call)?;
+    "I = eye(n)" | "I = eye(m, n, ...)" | "I = eye" | "I = speye(n, ...)" => |call| {
+        let (is_logical, class) = (take_logical(call), take_class(call)?);
         let [rows, cols] = call.size(0)?.as_matrix().ok_or_else(|| error!("`eye` makes a matrix, with two sizes"))?;
         let mut identity = Array::filled(Shape::matrix(rows, cols), 0.0)?;
         identity.iter_mut().step_by(rows + 1).take(rows.min(cols)).for_each(|x| *x = 1.0);
-        Ok(Value::of_class(class, identity))
+        Ok(if is_logical { identity.map(|&x| x != 0.0).into() } else { Value::of_class(class, identity) })
     };
 
     /// A row of n evenly spaced points from a to b; by default 100.
@@ -111,7 +111,8 @@ builtins! {
             let (a, b) = (call.args[0].complex()?[0], call.args[1].complex()?[0]);
             return Ok(spaced(0.0, 1.0, count)?.map(|share| a + (b - a) * share).into());
         }
-        Ok(spaced(call.scalar(0)?, call.scalar(1)?, count)?.into())
+        let class = call.args[..2].iter().find_map(Value::typed_class).filter(|class| !class.is_integer());
+        Ok(Value::of_class(class, spaced(call.scalar(0)?, call.scalar(1)?, count)?))
     };
 
     /// A row of n points from 10^a to 10^b, evenly spaced on a log scale; by default 50.
@@ -157,10 +158,20 @@ pub fn take_class(call: &mut Call) -> Result<Option<Class>> {
     Ok(class)
 }
 
+/// Removes a trailing 'logical' or `'like', true` from the arguments, and says whether it was there.
+fn take_logical(call: &mut Call) -> bool {
+    let is_word = |value: &Value, word: &str| value.text().is_some_and(|text| text == word);
+    let count = match &call.args[..] {
+        [.., name] if is_word(name, "logical") => 1,
+        [.., like, model] if model.is_logical() && is_word(like, "like") => 2,
+        _ => 0,
+    };
+    call.args.truncate(call.len() - count);
+    count > 0
+}
+
 fn filled(call: &mut Call, number: f64) -> Result<Value> {
-    let as_logical = call.args.last().and_then(Value::text).is_some_and(|name| name == "logical");
-    if as_logical {
-        call.args.pop();
+    if take_logical(call) {
         return Ok(Array::filled(call.size(0)?, number != 0.0)?.into());
     }
     let class = take_class(call)?;
@@ -203,7 +214,7 @@ fn grids(call: &mut Call) -> Result<Value> {
                 _ => vectors[nth].iter().for_each(|&x| numbers.resize(numbers.len() + before, x)),
             }
         }
-        Ok(Array::new(shape.clone(), numbers).into())
+        Ok(Value::of_class(call.args[nth.min(call.len() - 1)].typed_class(), Array::new(shape.clone(), numbers)))
     };
     (0..count.min(call.outputs.max(1))).map(grid).collect::<Result<_>>().map(Value::list)
 }

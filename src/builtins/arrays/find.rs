@@ -67,6 +67,9 @@ builtins! {
     /// 2 3
     "[row, ...] = ind2sub(size, k)" => |call| {
         let (extents, mut rest) = (call.real(0)?, call.real(1)?.map(|position| position - 1.0));
+        if rest.iter().any(|&before| position(before + 1.0).is_none()) {
+            return Err(call.expected(1, "whole positions from 1"));
+        }
         let mut subscripts = Vec::new();
         for axis in 1..call.outputs {
             let extent = extents.get(axis - 1).copied().unwrap_or(1.0);
@@ -149,6 +152,10 @@ fn find(call: &mut Call) -> Result<Value> {
 }
 
 fn accumulate(call: &mut Call) -> Result<Value> {
+    if let Value::Cell(lists) = &call.args[0] {
+        let columns = lists.try_map(|list| list.clone().reshaped(Shape::matrix(list.len(), 1)))?;
+        call.args[0] = crate::value::concat(1, &columns)?;
+    }
     let (subscripts, values) = (call.matrix(0)?, call.real(1)?);
     if subscripts.iter().any(|&subscript| position(subscript).is_none())
         || (subscripts.cols() == 0 && subscripts.rows() > 0)

@@ -9,12 +9,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 builtins! {
-    /// `containers.Map` makes a table of values by text or number. Copies of a map share its content.
-    ///
-    /// >> m = containers.Map({'a', 'b'}, [1 2]); m('c') = 7; disp(m('b') + m.Count)
-    /// 5
-    "package = containers" => |_| Ok(Value::object(Package));
-
     /// The keys or values of a map, whether it has a key, or the map with a key removed.
     ///
     /// >> m = containers.Map('b', 2); m('a') = 1; k = keys(m); disp(k{1}); disp(isKey(m, 'z'))
@@ -64,47 +58,78 @@ fn items(value: &Value) -> Result<Vec<Value>> {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Map(Rc<RefCell<BTreeMap<Key, Value>>>);
+pub(super) struct Map {
+    entries: Rc<RefCell<BTreeMap<Key, Value>>>,
+    key_type: String,
+    value_type: String,
+}
 
 impl Map {
-    fn new(arguments: &[Value]) -> Result<Self> {
-        let map = Map::default();
-        let is_option = |value: &Value| {
-            value.text().is_some_and(|name| ["KeyType", "ValueType", "UniformValues"].contains(&&*name))
+    pub(super) fn new(arguments: &[Value]) -> Result<Self> {
+        let mut map = Map { key_type: "char".into(), value_type: "any".into(), ..Map::default() };
+        let option = |value: &Value| {
+            let name = value.text()?;
+            ["KeyType", "ValueType", "UniformValues"].into_iter().find(|known| known.eq_ignore_ascii_case(&name))
         };
-        if let [keys, values, ..] = arguments
-            && !is_option(keys)
-        {
-            let keys = items(keys)?;
-            let values = if keys.len() == 1 && values.cell().is_err() { vec![values.clone()] } else { items(values)? };
-            if keys.len() != values.len() {
-                bail!("a map needs one value for each key, but got {} keys and {} values", keys.len(), values.len());
-            }
-            for (key, value) in keys.iter().zip(values) {
-                map.0.borrow_mut().insert(Key::of(key)?, value);
+        let (data, options) = match arguments {
+            [keys, values, options @ ..] if option(keys).is_none() => (Some((items(keys)?, values)), options),
+            options => (None, options),
+        };
+        for pair in options.chunks(2) {
+            match (option(&pair[0]), pair.get(1).map(Value::text)) {
+                (Some("KeyType"), Some(Some(class))) => map.key_type = class,
+                (Some("ValueType"), Some(Some(class))) => map.value_type = class,
+                (Some("UniformValues"), Some(_)) => {}
+                _ => bail!(
+                    "a map takes keys and values, or 'KeyType', 'ValueType' and 'UniformValues', each with a value"
+                ),
             }
         }
+        let Some((keys, values)) = data else { return Ok(map) };
+        let values = if keys.len() == 1 && values.cell().is_err() { vec![values.clone()] } else { items(values)? };
+        if keys.len() != values.len() {
+            bail!("a map needs one value for each key, but got {} keys and {} values", keys.len(), values.len());
+        }
+        if let Some(key) = keys.first().filter(|key| key.is_numeric()) {
+            map.key_type = key.class_name().into();
+        }
+        keys.iter().zip(values).try_for_each(|(key, value)| map.insert(key, value))?;
         Ok(map)
+    }
+
+    fn insert(&self, key: &Value, value: Value) -> Result<()> {
+        if key.text().is_some() != (self.key_type == "char") {
+            return Err(error!("the keys of this map are of the type {}, but got {}", self.key_type, key.describe())
+                .identified("MATLAB:Containers:TypeMismatch")
+                .with_hint(
+                    "for numbers as keys, make it with containers.Map('KeyType', 'double', 'ValueType', 'any')",
+                ));
+        }
+        self.entries.borrow_mut().insert(Key::of(key)?, value);
+        Ok(())
     }
 
     fn look_up(&self, key: &Value) -> Result<Value> {
         let missing =
             || error!("this map has no key {}", crate::display::brief(key)).identified("MATLAB:Containers:Map:NoKey");
-        self.0.borrow().get(&Key::of(key)?).cloned().ok_or_else(missing)
+        self.entries.borrow().get(&Key::of(key)?).cloned().ok_or_else(missing)
     }
 
     fn call(&self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
-        let has = |key: &Value| Key::of(key).is_ok_and(|key| self.0.borrow().contains_key(&key));
+        let has = |key: &Value| Key::of(key).is_ok_and(|key| self.entries.borrow().contains_key(&key));
         Some(Ok(match (name, arguments) {
-            ("Count" | "length" | "numel", []) => self.0.borrow().len().into(),
-            ("keys", []) => Array::row(self.0.borrow().keys().map(Key::to_value).collect()).into(),
-            ("values", []) => Array::row(self.0.borrow().values().cloned().collect()).into(),
+            ("Count" | "length" | "numel", []) => self.entries.borrow().len().into(),
+            ("KeyType", []) => self.key_type.as_str().into(),
+            ("ValueType", []) => self.value_type.as_str().into(),
+            ("keys", []) => Array::row(self.entries.borrow().keys().map(Key::to_value).collect()).into(),
+            ("values", []) => Array::row(self.entries.borrow().values().cloned().collect()).into(),
             ("values", [Value::Cell(keys)]) => return Some(keys.try_map(|key| self.look_up(key)).map(Value::from)),
             ("isKey", [Value::Cell(keys)]) => keys.map(has).into(),
             ("isKey", [key]) => has(key).into(),
             ("remove", [keys]) => {
-                let remove =
-                    |key: &Value| self.look_up(key).and(Key::of(key)).map(|key| drop(self.0.borrow_mut().remove(&key)));
+                let remove = |key: &Value| {
+                    self.look_up(key).and(Key::of(key)).map(|key| drop(self.entries.borrow_mut().remove(&key)))
+                };
                 return Some(
                     items(keys).and_then(|keys| keys.iter().try_for_each(remove)).map(|()| Value::object(self.clone())),
                 );
@@ -115,7 +140,7 @@ impl Map {
 }
 
 /// The name and arguments of `.name` or `.name(arguments)`, and the steps that they take.
-fn method_call(path: &[Subscript]) -> Option<(&str, &[Value], usize)> {
+pub(super) fn method_call(path: &[Subscript]) -> Option<(&str, &[Value], usize)> {
     match path {
         [Subscript::Field(name), Subscript::Paren(arguments), ..] => Some((name, arguments, 2)),
         [Subscript::Field(name), ..] => Some((name, &[], 1)),
@@ -129,7 +154,7 @@ impl Object for Map {
     }
 
     fn shape(&self) -> Shape {
-        Shape::matrix(self.0.borrow().len(), 1)
+        Shape::matrix(self.entries.borrow().len(), 1)
     }
 
     fn get(&self, path: &[Subscript]) -> Result<(Value, usize)> {
@@ -145,8 +170,7 @@ impl Object for Map {
         let [key] = &key[..] else { bail!("a map is set by one key in parentheses") };
         let mut stored = self.look_up(key).unwrap_or_default();
         value::store(&mut stored, &path[1..], new)?;
-        self.0.borrow_mut().insert(Key::of(key)?, stored);
-        Ok(())
+        self.insert(key, stored)
     }
 
     fn method(&self, name: &str, arguments: &[Value], _outputs: usize) -> Option<Result<Vec<Value>>> {
@@ -158,41 +182,10 @@ impl Object for Map {
     }
 
     fn display(&self) -> String {
-        format!("  Map with properties:\n\n    Count: {}\n", self.0.borrow().len())
+        format!("  Map with properties:\n\n    Count: {}\n", self.entries.borrow().len())
     }
 
     fn to_struct(&self) -> Struct {
         ["keys", "values"].into_iter().filter_map(|name| Some((name, self.call(name, &[])?.ok()?))).collect()
-    }
-}
-
-/// What `containers` gives, so that `.Map` can follow.
-#[derive(Clone, Debug)]
-struct Package;
-
-impl Object for Package {
-    fn class_name(&self) -> &str {
-        "package"
-    }
-
-    fn get(&self, path: &[Subscript]) -> Result<(Value, usize)> {
-        let Some(("Map", arguments, used)) = method_call(path) else { bail!("`containers` has only `Map`") };
-        Ok((Value::object(Map::new(arguments)?), used))
-    }
-
-    fn set(&mut self, _: &[Subscript], _: Value) -> Result<()> {
-        bail!("a package cannot be changed")
-    }
-
-    fn duplicate(&self) -> Box<dyn Object> {
-        Box::new(Package)
-    }
-
-    fn display(&self) -> String {
-        "  package containers\n".into()
-    }
-
-    fn to_struct(&self) -> Struct {
-        Struct::default()
     }
 }

@@ -6,6 +6,7 @@ mod create;
 mod find;
 mod inspect;
 mod map;
+mod packages;
 mod random;
 mod rearrange;
 mod sets;
@@ -14,8 +15,8 @@ mod special;
 mod streams;
 mod structs;
 
-pub use rearrange::permuted;
-pub use sort::sorted_order;
+pub use rearrange::{along, permuted};
+pub use sort::{compares_sizes, sorted_order};
 pub use streams::reset_stream;
 
 use crate::interp::Builtin;
@@ -27,6 +28,7 @@ pub const FILES: &[&[Builtin]] = &[
     find::BUILTINS,
     inspect::BUILTINS,
     map::BUILTINS,
+    packages::BUILTINS,
     random::BUILTINS,
     rearrange::BUILTINS,
     sets::BUILTINS,

@@ -136,6 +136,9 @@ builtins! {
     /// 4 1 2 3
     "B = circshift(A, k)" | "B = circshift(A, k, dim)" => |call| {
         let (shifts, mut result) = (call.real(1)?, call.args[0].clone());
+        if shifts.iter().any(|shift| shift.fract() != 0.0) {
+            return Err(call.expected(1, "whole numbers"));
+        }
         let first = if shifts.len() == 1 { call.axis(2)?.unwrap_or(result.shape().first_long_axis()) } else { 0 };
         for (axis, &shift) in (first..result.shape().len()).zip(shifts.iter()) {
             let extent = result.shape().extent(axis);
@@ -205,7 +208,7 @@ fn offset(call: &Call) -> Result<i64> {
 }
 
 /// The slices at some zero-based positions along an axis.
-pub(super) fn along(value: &Value, axis: usize, picks: Vec<usize>) -> Result<Value> {
+pub fn along(value: &Value, axis: usize, picks: Vec<usize>) -> Result<Value> {
     let mut indices = vec![Index::ALL; value.shape().len().max(axis + 1)];
     let shape = Shape::matrix(1, picks.len());
     indices[axis] = Index::list(picks, shape);

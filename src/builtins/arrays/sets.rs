@@ -71,6 +71,74 @@ builtins! {
         let from_b = chosen.iter().filter_map(partner).filter_map(|at| at.checked_sub(pool.from_a));
         Ok(Value::list(vec![pool.values(&chosen)?, numbered(from_a), numbered(from_b)]))
     };
+
+    /// The values that differ by more than a tolerance (1e-12) times the largest magnitude, or times 'DataScale'.
+    ///
+    /// >> disp(uniquetol([0.3, 0.1 + 0.2, 1]))
+    /// 0.3000 1.0000
+    "[C, ia, ic] = uniquetol(A)" | "C = uniquetol(A, tolerance, 'DataScale', scale)" => |call| {
+        let (numbers, reach) = (call.real(0)?, reach(call, 1)?);
+        let (mut chosen, mut group_of) = (Vec::new(), vec![0; numbers.len()]);
+        for at in sorted_order(&numbers, false) {
+            if !chosen.last().is_some_and(|&lowest: &usize| numbers[at] <= numbers[lowest] + reach) {
+                chosen.push(at);
+            }
+            group_of[at] = chosen.len() - 1;
+        }
+        let shape = if numbers.shape().is_row() { Shape::matrix(1, chosen.len()) } else { Shape::matrix(chosen.len(), 1) };
+        Ok(Value::list(vec![call.args[0].gather(shape, &chosen)?, numbered(chosen.into_iter()), numbered(group_of.into_iter())]))
+    };
+
+    /// Which elements of A are within a tolerance of one in B, and which one. The tolerance is that of `uniquetol`.
+    ///
+    /// >> disp(ismembertol(0.1 + 0.2, [0.3 1]))
+    /// 1
+    "[tf, where] = ismembertol(A, B)" | "tf = ismembertol(A, B, tolerance, 'DataScale', scale)" => |call| {
+        let (set, reach) = (call.real(1)?, reach(call, 2)?);
+        let order = sorted_order(&set, false);
+        let found = call.real(0)?.map(|&x| {
+            let lowest = order.get(order.partition_point(|&at| set[at] < x - reach));
+            lowest.filter(|&&at| set[at] <= x + reach).map_or(0.0, |&at| at as f64 + 1.0)
+        });
+        Ok(Value::list(vec![found.map(|&at| at > 0.0).into(), found.into()]))
+    };
+
+    /// The number of the group that each element is in, and the groups in sorted order. NaN is in none.
+    /// `groupcounts` gives the size of each group instead.
+    ///
+    /// >> disp(findgroups({'b', 'a', 'b'}))
+    /// 2 1 2
+    "[G, groups] = findgroups(A)" | "[counts, groups] = groupcounts(A)" => |call| {
+        let found = call.interp.call_builtin("unique", call.args.clone(), 3)?;
+        let Value::List(found) = found else { return Err(call.expected(0, "a vector")) };
+        let (mut numbers, mut count) = (found[2].clone().reshaped(call.args[0].shape())?.into_real()?, found[0].len());
+        if let Ok(values) = found[0].real() {
+            count = values.iter().filter(|x| !x.is_nan()).count();
+            numbers.iter_mut().filter(|number| **number > count as f64).for_each(|number| *number = f64::NAN);
+        }
+        if call.name == "findgroups" {
+            let kept = Value::row((1..=count).map(|at| at as f64).collect());
+            return Ok(Value::list(vec![numbers.into(), value::read(&found[0], &[value::Subscript::Paren([kept].into_iter().collect())])?]));
+        }
+        // As in MATLAB, the NaNs are counted as one last group.
+        let mut counts = vec![0.0; found[0].len().min(count + 1)];
+        numbers.iter().for_each(|&number| counts[if number.is_nan() { count } else { number as usize - 1 }] += 1.0);
+        let kept = numbered(0..counts.len());
+        let groups = value::read(&found[0], &[value::Subscript::Paren([kept].into_iter().collect())])?;
+        Ok(Value::list(vec![Value::column(counts.clone()), groups.reshaped(Shape::matrix(counts.len(), 1))?]))
+    };
+}
+
+/// How far apart two values may be, from the arrays in the first arguments and the options after them.
+fn reach(call: &Call, arrays: usize) -> Result<f64> {
+    let has_tolerance = call.args.get(arrays).is_some_and(Value::is_numeric);
+    let usual = if call.args[0].typed_class().is_some() { 1e-6 } else { 1e-12 };
+    let tolerance = if has_tolerance { call.scalar(arrays)? } else { usual };
+    let mut largest = 0.0;
+    for at in 0..arrays {
+        largest = call.real(at)?.iter().filter(|x| x.is_finite()).fold(largest, |most, x| x.abs().max(most));
+    }
+    Ok(tolerance * call.options(arrays + usize::from(has_tolerance), &["DataScale"])?.scalar("DataScale", largest)?)
 }
 
 fn numbered(positions: impl Iterator<Item = usize>) -> Value {

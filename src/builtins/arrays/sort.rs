@@ -10,17 +10,19 @@ use std::rc::Rc;
 
 builtins! {
     /// Sorts each column, or along a dimension, and gives the order. Equal elements keep their order, and NaN counts as largest.
+    /// Options: 'MissingPlacement' as 'first' or 'last', and 'ComparisonMethod' as 'abs'.
     ///
     /// >> [s, order] = sort([3 1 2], 'descend'); disp([s; order])
     /// 3 2 1
     /// 1 3 2
-    "[B, I] = sort(A)" | "[B, I] = sort(A, dim, 'descend')" => |call| {
+    "[B, I] = sort(A)" | "[B, I] = sort(A, dim, 'descend', ...)" => |call| {
+        let (gaps, by_size) = (call.take_choice("MissingPlacement", &["auto", "first", "last"])?, compares_sizes(call)?);
         let (descending, _) = (call.take_flag("descend"), call.take_flag("ascend"));
-        if call.text_at(1).is_some() {
-            call.choice(1, &["ascend", "descend"])?;
+        if let Some(extra) = (1..call.len()).find(|&at| at > 1 || call.text_at(at).is_some()) {
+            call.choice(extra, &["ascend", "descend"])?;
         }
         let axis = call.axis(1)?.unwrap_or(call.args[0].shape().first_long_axis());
-        sorted(call, axis, descending, usize::MAX)
+        sorted(call, axis, Order { descending, gaps, by_size }, usize::MAX)
     };
 
     /// The k largest or smallest elements of each column, and where they are.
@@ -29,7 +31,7 @@ builtins! {
     /// 9 7
     "[B, I] = maxk(A, k)" | "[B, I] = maxk(A, k, dim)" | "[B, I] = mink(A, k)" | "[B, I] = mink(A, k, dim)" => |call| {
         let (axis, count) = (call.axis(2)?.unwrap_or(call.args[0].shape().first_long_axis()), call.count(1)?);
-        sorted(call, axis, call.name == "maxk", count)
+        sorted(call, axis, Order { descending: call.name == "maxk", gaps: "last", by_size: false }, count)
     };
 
     /// Sorts whole rows, by all columns or by those listed. A negative column sorts downwards.
@@ -38,16 +40,28 @@ builtins! {
     /// 1 5
     /// 2 7
     /// 2 1
-    "[B, I] = sortrows(A)" | "[B, I] = sortrows(A, columns, 'descend')" => sort_rows;
+    "[B, I] = sortrows(A)" | "[B, I] = sortrows(A, columns, 'descend')" => |call| {
+        let order = row_order(call)?;
+        let numbers = Value::column(order.iter().map(|&row| row as f64 + 1.0).collect());
+        Ok(Value::list(vec![along(&call.args[0], 0, order)?, numbers]))
+    };
 
-    /// Whether a vector is in ascending order, or with 'descend' the opposite.
+    /// Whether each column is in order: 'ascend', 'descend', 'monotonic', or one of these with 'strict' in front.
+    /// With 'rows', and in `issortedrows`, whether `sortrows` would leave the rows as they are.
     ///
     /// >> disp(issorted([1 2 2 5]))
     /// 1
-    "tf = issorted(v)" | "tf = issorted(v, direction)" => |call| {
-        let descending = call.len() > 1 && call.choice(1, &["ascend", "descend"])? == "descend";
+    "tf = issorted(A)" | "tf = issorted(A, dim, direction)" | "tf = issortedrows(A, ...)" => |call| {
+        if call.take_flag("rows") || call.name == "issortedrows" {
+            return Ok(row_order(call)?.is_sorted().into());
+        }
+        let words = ["ascend", "descend", "monotonic", "strictascend", "strictdescend", "strictmonotonic"];
+        let has_word = call.len() > 2 || call.text_at(1).is_some();
+        let word = if has_word { call.choice(call.len() - 1, &words).inspect(|_| drop(call.args.pop()))? } else { words[0] };
         let keys = call.convert(0, keys)?;
-        Ok(keys.is_sorted_by(|&a, &b| if descending { compare(b, a).is_le() } else { compare(a, b).is_le() }).into())
+        let runs = |lane: &[f64], way| lane.is_sorted_by(|&a, &b| compare(a, b) == way || (compare(a, b).is_eq() && !word.starts_with("strict")));
+        let in_order = |lane: &[f64]| (!word.ends_with("descend") && runs(lane, Ordering::Less)) || (!word.ends_with("ascend") && runs(lane, Ordering::Greater));
+        Ok((!keys.reduce(call.axis(1)?.unwrap_or(keys.shape().first_long_axis()), in_order)?.contains(&false)).into())
     };
 }
 
@@ -93,11 +107,26 @@ pub(super) fn keys(value: &Value) -> Result<Rc<Array<f64>>> {
     }
 }
 
-fn sorted(call: &mut Call, axis: usize, descending: bool, limit: usize) -> Result<Value> {
-    let keys = call.convert(0, keys)?;
+/// Removes the option 'ComparisonMethod', and says whether it asks for absolute values.
+pub fn compares_sizes(call: &mut Call) -> Result<bool> {
+    match call.take_choice("ComparisonMethod", &["auto", "abs", "real"])? {
+        "real" if matches!(call.args[0], Value::Complex(_)) => bail!("complex numbers are compared only by 'abs'"),
+        method => Ok(method == "abs"),
+    }
+}
+
+struct Order {
+    descending: bool,
+    /// Where NaN goes: 'first', 'last', or with 'auto' where the largest number would.
+    gaps: &'static str,
+    by_size: bool,
+}
+
+fn sorted(call: &mut Call, axis: usize, Order { descending, gaps, by_size }: Order, limit: usize) -> Result<Value> {
+    let keys = if by_size { keys(&Value::Complex(call.convert(0, Value::complex)?))? } else { call.convert(0, keys)? };
     let (before, along, _) = keys.shape().split_at_axis(axis);
     let length = along.min(limit);
-    if call.outputs < 2 && length == along && matches!(call.args[0], Value::Real(_)) {
+    if call.outputs < 2 && length == along && gaps == "auto" && !by_size && matches!(call.args[0], Value::Real(_)) {
         return keys
             .map_lanes(axis, along, |lane, out| {
                 out.copy_from_slice(lane);
@@ -107,8 +136,8 @@ fn sorted(call: &mut Call, axis: usize, descending: bool, limit: usize) -> Resul
     }
     let order = keys.map_lanes(axis, length, |lane, out| {
         let mut order = sorted_order(lane, descending);
-        if limit != usize::MAX {
-            order.sort_by_key(|&at| lane[at].is_nan());
+        if gaps != "auto" {
+            order.sort_by_key(|&at| lane[at].is_nan() == (gaps == "last"));
         }
         out.copy_from_slice(&order[..length]);
     })?;
@@ -134,8 +163,13 @@ pub(super) fn compare_rows(
     columns.map(in_column).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
-fn sort_rows(call: &mut Call) -> Result<Value> {
-    let (descending, _) = (call.take_flag("descend"), call.take_flag("ascend"));
+fn row_order(call: &mut Call) -> Result<Vec<usize>> {
+    let directions = call.rest(1).last().and_then(Value::texts).inspect(|_| drop(call.args.pop()));
+    let falls = |word: &Text| match &*word.to_lowercase() {
+        known @ ("ascend" | "descend") => Ok(known == "descend"),
+        _ => bail!("a direction is 'ascend' or 'descend', not '{word}'"),
+    };
+    let falling = directions.map_or(Ok(Array::scalar(false)), |words| words.try_map(falls))?;
     let (value, cols) = (&call.args[0], call.args[0].cols());
     // The columns of a cell array may differ in kind, so each is ranked by itself.
     let key_columns = (0..cols).map(|col| keys(&along(value, 1, vec![col])?).map(Value::from));
@@ -144,10 +178,12 @@ fn sort_rows(call: &mut Call) -> Result<Value> {
     if value.shape().len() > 2 || listed.iter().any(|col| !(1.0..=cols as f64).contains(&col.abs())) {
         bail!("`sortrows` needs a matrix and columns from 1 to {cols}");
     }
+    if call.len() > 2 || (falling.len() != 1 && falling.len() != listed.len()) {
+        bail!("`{}` takes the columns, and then one direction or one for each of them", call.name);
+    }
+    let columns =
+        || listed.iter().zip(falling.iter().cycle()).map(|(col, &falls)| (col.abs() as usize - 1, falls || *col < 0.0));
     let mut order: Vec<usize> = (0..value.rows()).collect();
-    order.sort_by(|&a, &b| {
-        compare_rows(&keys, a, b, listed.iter().map(|col| (col.abs() as usize - 1, descending || *col < 0.0)))
-    });
-    let numbers = Value::column(order.iter().map(|&row| row as f64 + 1.0).collect());
-    Ok(Value::list(vec![along(value, 0, order)?, numbers]))
+    order.sort_by(|&a, &b| compare_rows(&keys, a, b, columns()));
+    Ok(order)
 }

@@ -3,7 +3,7 @@
 use crate::builtins;
 use crate::diag::Result;
 use crate::syntax::ast::BinaryOp;
-use crate::value::{Array, Shape, Value, ops};
+use crate::value::{self, Array, Complex64, Shape, Value, ops};
 
 builtins! {
     /// A square of the numbers 1 to n^2 whose rows, columns and diagonals have one sum.
@@ -42,8 +42,9 @@ builtins! {
     /// 2 1
     /// 3 1
     "V = vander(x)" => |call| {
-        let x = call.real(0)?;
-        square(x.len(), |side, row, col| x[row].powi((side - 1 - col) as i32))
+        let x = call.convert(0, Value::complex)?;
+        let power = |z: Complex64, n: i32| if z.im == 0.0 { z.re.powi(n).into() } else { z.powi(n) };
+        Ok(Array::from_fn(x.len(), x.len(), |row, col| power(x[row], (x.len() - 1 - col) as i32))?.into())
     };
 
     /// The matrix with constant diagonals that has the first column c and the first row r.
@@ -52,8 +53,13 @@ builtins! {
     /// 1 5 6
     /// 2 1 5
     "T = toeplitz(r)" | "T = toeplitz(c, r)" => |call| {
-        let (down, across) = (call.real(0)?, call.real(call.len() - 1)?);
-        Ok(Array::from_fn(down.len(), across.len(), |row, col| if row >= col { down[row - col] } else { across[col - row] })?.into())
+        let across = call.args[call.len() - 1].clone();
+        let down = if call.len() == 1 { call.interp.call_builtin("conj", call.args.clone(), 1)? } else { call.args[0].clone() };
+        let (rows, cols) = (down.len(), across.len());
+        let both = value::concat(0, &[down.reshaped(Shape::matrix(rows, 1))?, across.reshaped(Shape::matrix(cols, 1))?])?;
+        let is_down = |row: usize, col: usize| row > col || (row == col && call.len() > 1);
+        let positions = Array::from_fn(rows, cols, |row, col| if is_down(row, col) { row - col } else { rows + col - row })?;
+        both.gather(positions.shape().clone(), &positions)
     };
 
     /// The matrix with constant anti-diagonals that has the first column c and the last row r.
@@ -74,9 +80,9 @@ builtins! {
     /// 1 0 0
     /// 0 2 3
     "B = blkdiag(A, ...)" => |call| {
-        let blocks: Vec<_> = (0..call.len()).map(|at| call.matrix(at)).collect::<Result<_>>()?;
+        let blocks: Vec<_> = (0..call.len()).map(|at| call.convert(at, Value::complex)).collect::<Result<_>>()?;
         let rows: usize = blocks.iter().map(|block| block.rows()).sum();
-        let mut out = Array::filled(Shape::matrix(rows, blocks.iter().map(|block| block.cols()).sum()), 0.0)?;
+        let mut out = Array::filled(Shape::matrix(rows, blocks.iter().map(|block| block.cols()).sum()), Complex64::ZERO)?;
         let mut corner = 0;
         for block in blocks {
             for col in 0..block.cols() {
@@ -144,6 +150,31 @@ builtins! {
         side if side.is_power_of_two() => square(side, |_, row, col| (-1f64).powi((row & col).count_ones() as i32)),
         _ => Err(call.expected(0, "a power of 2")),
     };
+
+    /// The exact inverse of the Hilbert matrix.
+    ///
+    /// >> disp(invhilb(2))
+    /// 4 -6
+    /// -6 12
+    "H = invhilb(n)" => |call| {
+        let side = call.count(0)?;
+        // It is p(i) * p(j) / (i + j + 1), where each p follows from the one before.
+        let next = |p: &mut f64, at: usize| Some(std::mem::replace(p, -*p * (side * side - at * at) as f64 / (at * at) as f64));
+        Shape::matrix(side, side).checked_count()?;
+        let p: Vec<f64> = (1..=side).scan(side as f64, next).collect();
+        square(side, |_, row, col| p[row] * p[col] / (row + col + 1) as f64)
+    };
+
+    /// Wilkinson's tridiagonal matrix, whose eigenvalues come in close pairs.
+    ///
+    /// >> disp(wilkinson(3))
+    /// 1 1 0
+    /// 1 0 1
+    /// 0 1 1
+    "W = wilkinson(n)" => |call| square(call.count(0)?, |side, row, col| match row.abs_diff(col) {
+        0 => ((side - 1) as f64 / 2.0 - row as f64).abs(),
+        distance => f64::from(distance == 1),
+    });
 }
 
 fn square(side: usize, element: impl Fn(usize, usize, usize) -> f64) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::value::{self, Array, Shape, Struct, Subscript, Value};
+use crate::value::{self, Array, Shape, Struct, Subscript, Text, Value};
 use crate::{bail, builtins, syntax};
 use std::rc::Rc;
 
@@ -65,17 +65,25 @@ builtins! {
         }
     };
 
-    /// A struct with its fields in alphabetical order.
+    /// A struct with its fields in alphabetical order, or in that of a list of names or numbers or of another struct.
     ///
     /// >> disp(orderfields(struct('w', 1, 'b', 0)))
     /// b: 0
     /// w: 1
-    "S = orderfields(S)" => |call| {
+    "[S, order] = orderfields(S)" | "S = orderfields(S, order)" => |call| {
         let record = call.convert(0, Value::record)?;
-        let (mut fields, mut ordered): (Vec<_>, _) = (record.fields().collect(), Struct::of_shape(record.shape().clone()));
-        fields.sort_by_key(|&(name, _)| name);
-        fields.into_iter().for_each(|(name, values)| ordered.set_field(name, values.to_vec()));
-        Ok(ordered.into())
+        let (fields, mut ordered): (Vec<_>, _) = (record.fields().collect(), Struct::of_shape(record.shape().clone()));
+        let position = |name: &Text| fields.iter().position(|(known, _)| *known == name);
+        let order: Option<Vec<usize>> = match call.args.get(1) {
+            None => record.names().collect::<std::collections::BTreeSet<_>>().into_iter().map(position).collect(),
+            Some(Value::Struct(model)) => model.names().map(position).collect(),
+            Some(numbers) if numbers.is_numeric() => numbers.real()?.iter().map(|&at| value::index::position(at)).collect(),
+            Some(_) => call.texts(1)?.iter().map(position).collect(),
+        };
+        let order = order.filter(|order| order.len() == fields.len() && (0..fields.len()).all(|at| order.contains(&at)));
+        let order = order.ok_or_else(|| call.expected(1, "each field of the struct once"))?;
+        order.iter().for_each(|&at| ordered.set_field(fields[at].0, fields[at].1.to_vec()));
+        Ok(Value::list(vec![ordered.into(), Value::column(order.iter().map(|&at| at as f64 + 1.0).collect())]))
     };
 
     /// The values of a struct, one row of cells for each field.

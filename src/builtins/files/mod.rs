@@ -39,7 +39,7 @@ pub const FILES: &[&[Builtin]] = &[
 
 /// The file that a name stands for, in the working folder or along the path.
 /// Each of `extensions` is tried in turn; "" stands for the name as it is.
-fn search(interp: &Interp, name: &str, extensions: &[&str]) -> Option<PathBuf> {
+pub(super) fn search(interp: &Interp, name: &str, extensions: &[&str]) -> Option<PathBuf> {
     extensions.iter().find_map(|extension| {
         let name = format!("{name}{extension}");
         interp.path.folders().find_map(|folder| io::locate(folder, &name).filter(|path| !path.is_dir()))

@@ -1,5 +1,6 @@
 //! Applying a function to each element, cell or field.
 
+use crate::builtins::arrays::{along, sorted_order};
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::value::{self, Arguments, Array, Shape, Struct, Value, ops};
@@ -50,6 +51,30 @@ builtins! {
             b = spread(&b, ops::broadcast(&from_a, &from_b, |_, &at| at)?)?;
         }
         call.interp.call(&function, smallvec![a, b], 1)
+    };
+
+    /// Calls a function on each group of rows, or of the elements of a row, that `findgroups` has numbered.
+    ///
+    /// >> disp(splitapply(@mean, [1 3 10], [1 1 2]))
+    /// 2 10
+    "Y = splitapply(f, X, G, ...)" => |call| {
+        let (last, function) = (call.len() - 1, call.args[0].clone());
+        let groups = call.real(last)?;
+        let axis = usize::from(groups.rows() == 1);
+        if let Some(at) = (1..last).find(|&at| call.args[at].shape().extent(axis) != groups.len()) {
+            return Err(call.expected(at, &format!("data for each of the {} group numbers", groups.len())));
+        }
+        let mut order = sorted_order(&groups, false);
+        order.retain(|&at| !groups[at].is_nan());
+        let mut results = Vec::new();
+        for members in order.chunk_by(|&a, &b| groups[a] == groups[b]) {
+            if groups[members[0]] != results.len() as f64 + 1.0 {
+                return Err(call.expected(last, "group numbers that count from 1 without a gap"));
+            }
+            let parts = call.args[1..last].iter().map(|data| along(data, axis, members.to_vec())).collect::<Result<_>>()?;
+            results.push(call.interp.call(&function, parts, 1)?);
+        }
+        value::concat(axis, &results)
     };
 }
 
@@ -132,6 +157,11 @@ fn uniform(name: &str, results: &[Value], shape: &Shape) -> Result<Value> {
     if let Some(odd) = results.iter().find(|result| result.len() != 1 || matches!(result, Value::Cell(_))) {
         return Err(crate::error!("`{name}` needs one number from each call, but got {}", odd.describe())
             .identified("MATLAB:cellfun:NotAScalarOutput")
+            .with_hint("add 'UniformOutput', false to collect the results in a cell array"));
+    }
+    let is_text = |result: &Value| matches!(result, Value::Char(_));
+    if results.iter().any(is_text) && !results.iter().all(is_text) {
+        return Err(crate::error!("`{name}` got both numbers and text from the calls")
             .with_hint("add 'UniformOutput', false to collect the results in a cell array"));
     }
     value::concat(1, results)?.reshaped(shape.clone())

@@ -32,6 +32,17 @@ builtins! {
     /// 4
     "[y, ...] = eval(code)" | "[y, ...] = eval(code, fallback)" => |call| eval(call, 0, Scope::Current);
 
+    /// Runs text as code, and gives what it would have printed, then its results.
+    ///
+    /// >> text = evalc('disp(7)'); disp(strtrim(text))
+    /// 7
+    "[text, ...] = evalc(code)" => |call| {
+        let (code, outputs) = (call.text(0)?, call.outputs.saturating_sub(1));
+        let (text, results) = call.interp.capture(|interp| interp.eval(&code, Scope::Current, outputs))?;
+        let results = if let Value::List(several) = results { several.to_vec() } else { vec![results] };
+        Ok(Value::list([text.into()].into_iter().chain(results.into_iter().take(outputs)).collect()))
+    };
+
     /// Runs text as code in the 'base' or the 'caller' workspace.
     ///
     /// >> x = 2; disp(evalin('base', 'x + 1'))
@@ -44,9 +55,8 @@ builtins! {
     /// >> run('hello.m')
     /// 1
     "run(file)" => |call| {
-        let name = call.text(0)?.replace('\\', "/");
-        let names = [format!("{name}.m"), name.clone()];
-        let found = call.interp.path.folders().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file());
+        let name = call.text(0)?;
+        let found = crate::builtins::files::search(call.interp, &name, &[".m", ""]);
         let file = found.ok_or_else(|| error!("cannot find the script '{name}'"))?;
         let before = call.interp.path.working_folder().to_owned();
         call.interp.path.set_working_folder(file.parent().unwrap_or(&before).into());
@@ -63,6 +73,16 @@ builtins! {
         Value::Function(handle) if call.name == "formula" => Ok(handle.text.split_once(')').map_or(&*handle.text, |(_, body)| body).into()),
         Value::Function(handle) => Ok(Value::from(&*handle.text)),
         _ => Err(call.expected(0, "a function handle")),
+    };
+
+    /// The names of the inputs of a function that `inline` made.
+    ///
+    /// >> names = argnames(inline('x + y')); disp(names{2})
+    /// y
+    "names = argnames(f)" => |call| {
+        let Value::Function(handle) = call.arg(0)? else { return Err(call.expected(0, "an inline function")) };
+        let inputs = handle.text.strip_prefix("@(").and_then(|rest| rest.split_once(')')).unwrap_or_default().0;
+        Ok(Value::cell_of_texts(inputs.split_terminator(',').map(str::trim)))
     };
 
     /// The function handle that a text names or spells.

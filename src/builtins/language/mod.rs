@@ -4,8 +4,10 @@ mod apply;
 mod errors;
 mod functions;
 mod help;
+mod path;
 mod session;
 mod subscripts;
+mod timers;
 mod validate;
 mod workspace;
 
@@ -18,8 +20,10 @@ pub const FILES: &[&[Builtin]] = &[
     errors::BUILTINS,
     functions::BUILTINS,
     help::BUILTINS,
+    path::BUILTINS,
     session::BUILTINS,
     subscripts::BUILTINS,
+    timers::BUILTINS,
     validate::BUILTINS,
     workspace::BUILTINS,
 ];

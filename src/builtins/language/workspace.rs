@@ -49,7 +49,7 @@ builtins! {
     /// >> disp([isvarname('w1') isvarname('1w')])
     /// 1 0
     "tf = isvarname(text)" => |call| {
-        Ok(call.text_at(0).is_some_and(|name| syntax::is_name(&name) && !syntax::KEYWORDS.contains(&&*name)).into())
+        Ok(call.text_at(0).is_some_and(|name| syntax::is_name(&name)).into())
     };
 
     /// Whether a text is a keyword of the language, or the list of them.
@@ -186,8 +186,13 @@ fn exist(call: &mut Call) -> Result<Value> {
     if kind == "var" || name.is_empty() {
         return Ok(0.0.into());
     }
-    let on_disk =
-        call.interp.path.folders().map(|folder| folder.join(name.replace('\\', "/"))).find(|path| path.exists());
+    // A bare name is mostly asked about as a variable, which should not cost a listing of every folder.
+    let is_file_name = kind != "any" || !syntax::is_name(&name);
+    let locate = |folder: &std::path::Path| match is_file_name {
+        true => crate::io::locate(folder, &name),
+        false => Some(folder.join(&name)).filter(|path| path.exists()),
+    };
+    let on_disk = call.interp.path.folders().find_map(locate);
     Ok(Value::Num(match (on_disk, call.interp.find_function(&name)) {
         (Some(path), _) if path.is_dir() && is(&["file", "dir"]) => 7.0,
         (Some(_), _) | (_, Some(Found::File(_) | Found::Local)) if is(&["file"]) => 2.0,

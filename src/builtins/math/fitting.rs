@@ -1,6 +1,6 @@
 //! Least squares beyond `\`, and searches that follow slopes.
 
-use super::calculus::{Function, setting};
+use super::search::{Function, setting};
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::vector::{add_scaled, dot, norm};

@@ -1,15 +1,16 @@
 //! Values between given points.
 
+use super::by_parts;
 use crate::builtins::arrays::sorted_order;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::value::{Array, Shape, Struct, Value, ops};
 use crate::{bail, builtins};
 
-const METHODS: &[&str] = &["linear", "nearest", "previous", "next", "spline", "pchip", "cubic"];
+const METHODS: &[&str] = &["linear", "nearest", "previous", "next", "spline", "pchip", "cubic", "v5cubic", "makima"];
 
 builtins! {
-    /// Interpolates between points by 'linear', 'nearest', 'previous', 'next', 'spline' or 'pchip'.
+    /// Interpolates between points by 'linear', 'nearest', 'previous', 'next', 'spline', 'pchip' or 'makima'.
     /// Outside them the first four give NaN, unless a value or 'extrap' follows.
     ///
     /// >> disp(interp1([1 2 4], [10 20 0], [1.5 3]))
@@ -19,22 +20,30 @@ builtins! {
             let count = if call.args[0].shape().is_vector() { call.args[0].len() } else { call.args[0].rows() };
             call.args.insert(0, counting(count).into());
         }
+        if let Some(result) = by_parts(call, 1) {
+            return result;
+        }
         let method = if call.given(3).is_some() { call.choice(3, METHODS)? } else { "linear" };
         let outside = match call.args.get(4) {
             Some(word) if word.text().is_some() => call.choice(4, &["extrap"]).map(|_| None)?,
             Some(_) => Some(call.scalar(4)?),
-            None => (!is_cubic(method)).then_some(f64::NAN),
+            None => (!is_cubic(method) || method == "v5cubic").then_some(f64::NAN),
         };
         along_columns(call, method, outside)
     };
 
     /// Interpolates with a cubic spline, or with cubics that do not overshoot.
+    /// If y has two more values than x, `spline` takes the first and the last as the slopes at the ends.
     ///
     /// >> disp(spline(0:3, (0:3).^3, 1.5))
     /// 3.3750
-    "yq = spline(x, y, xq)" | "pp = spline(x, y)" | "yq = pchip(x, y, xq)" | "pp = pchip(x, y)" => |call| {
+    "yq = spline(x, y, xq)" | "pp = spline(x, y)" | "yq = pchip(x, y, xq)" | "pp = pchip(x, y)"
+        | "yq = makima(x, y, xq)" | "pp = makima(x, y)" => |call| {
         if call.len() == 2 {
             return pieces(call);
+        }
+        if let Some(result) = by_parts(call, 1) {
+            return result;
         }
         if call.args[1].shape().is_vector() {
             return along_columns(call, call.name, None);
@@ -65,6 +74,23 @@ builtins! {
             (0..terms.cols()).fold(0.0, |sum, col| sum * (x - breaks[piece]) + terms.at(piece, col))
         }).into())
     };
+
+    /// A piecewise polynomial from its breaks and a row of coefficients for each piece, or the parts of one.
+    ///
+    /// >> disp(ppval(mkpp([0 1 2], [1 0; 2 1]), 1.5))
+    /// 2
+    "pp = mkpp(breaks, coefs)" | "[breaks, coefs, pieces, order, dim] = unmkpp(pp)" => |call| {
+        if call.name == "unmkpp" {
+            let record = call.convert(0, Value::record)?;
+            let field = |name| record.get(name).cloned().ok_or_else(|| record.no_such_field(name));
+            return ["breaks", "coefs", "pieces", "order", "dim"].into_iter().map(field).collect::<Result<_>>().map(Value::list);
+        }
+        let (breaks, terms) = (call.real(0)?, call.matrix(1)?);
+        if breaks.len() != terms.rows() + 1 {
+            return Err(call.expected(1, "one row between each two breaks"));
+        }
+        Ok(piecewise(breaks.to_vec(), (*terms).clone()))
+    };
 }
 
 fn counting(count: usize) -> Array<f64> {
@@ -72,7 +98,7 @@ fn counting(count: usize) -> Array<f64> {
 }
 
 fn is_cubic(method: &str) -> bool {
-    ["spline", "pchip", "cubic"].contains(&method)
+    METHODS[4..].contains(&method)
 }
 
 struct Curve {
@@ -93,14 +119,21 @@ fn knot_order(x: &[f64]) -> Result<Vec<usize>> {
 }
 
 impl Curve {
+    /// Two spare values in `y` are the slopes of a clamped spline at its ends.
     fn new(x: &[f64], y: &[f64], order: &[usize], method: &'static str) -> Self {
+        let (ends, y) = match y {
+            [first, inner @ .., last] if inner.len() == x.len() => (Some([*first, *last]), inner),
+            _ => (None, y),
+        };
         let [x, y]: [Vec<f64>; 2] = [x, y].map(|values| order.iter().map(|&at| values[at]).collect());
         let gaps: Vec<f64> = x.array_windows().map(|[a, b]| b - a).collect();
         let rises: Vec<f64> = y.array_windows().zip(&gaps).map(|([a, b], gap)| (b - a) / gap).collect();
         let slopes = match method {
             _ if !is_cubic(method) => Vec::new(),
-            _ if x.len() == 2 => vec![rises[0]; 2],
-            "spline" => spline_slopes(&gaps, &rises),
+            _ if x.len() == 2 && ends.is_none() => vec![rises[0]; 2],
+            "spline" if x.len() > 3 || ends.is_some() => spline_slopes(&gaps, &rises, ends),
+            "spline" | "v5cubic" => parabola_slopes(&gaps, &rises),
+            "makima" => akima_slopes(&rises),
             _ => monotone_slopes(&gaps, &rises),
         };
         Self { x, y, slopes, method }
@@ -115,6 +148,7 @@ impl Curve {
         let (gap, rise) = (x[left + 1] - x[left], y[left + 1] - y[left]);
         let t = (query - x[left]) / gap;
         match self.method {
+            _ if query.is_nan() => query,
             _ if t == 0.0 || t == 1.0 => y[left + t as usize],
             "linear" => y[left] + t * rise,
             "nearest" => y[left + usize::from(t >= 0.5)],
@@ -134,22 +168,44 @@ fn end_slope(near_gap: f64, far_gap: f64, near_rise: f64, far_rise: f64) -> f64 
     ((2.0 * near_gap + far_gap) * near_rise - near_gap * far_rise) / (near_gap + far_gap)
 }
 
-/// Not-a-knot slopes (de Boor, A Practical Guide to Splines, ch. 4), from their tridiagonal system.
-fn spline_slopes(h: &[f64], d: &[f64]) -> Vec<f64> {
+/// The slopes of the parabolas through each three points. On an even grid this is cubic convolution (Keys, 1981).
+fn parabola_slopes(h: &[f64], d: &[f64]) -> Vec<f64> {
+    let end = |near: usize, far: usize| end_slope(h[near], h[far], d[near], d[far]);
+    let inner = (1..h.len()).map(|i| (h[i] * d[i - 1] + h[i - 1] * d[i]) / (h[i - 1] + h[i]));
+    [end(0, 1)].into_iter().chain(inner).chain([end(h.len() - 1, h.len() - 2)]).collect()
+}
+
+/// Akima's slopes (1970), with weights that keep a flat stretch flat.
+fn akima_slopes(d: &[f64]) -> Vec<f64> {
+    let beyond = |near: f64, far: f64| [2.0 * near - far, 3.0 * near - 2.0 * far];
+    let ([before, first], after) = (beyond(d[0], d[1]), beyond(d[d.len() - 1], d[d.len() - 2]));
+    let weight = |a: f64, b: f64| (a - b).abs() + (a + b).abs() / 2.0;
+    let slope = |&[a, b, c, d]: &[f64; 4]| match weight(a, b) + weight(c, d) {
+        0.0 => 0.0,
+        total => (weight(c, d) * b + weight(a, b) * c) / total,
+    };
+    [&[first, before], d, &after].concat().array_windows().map(slope).collect()
+}
+
+/// Clamped or not-a-knot slopes (de Boor, A Practical Guide to Splines, ch. 4), from their tridiagonal system.
+fn spline_slopes(h: &[f64], d: &[f64], ends: Option<[f64; 2]>) -> Vec<f64> {
     let last = h.len();
-    if last == 2 {
-        let middle = (h[1] * d[0] + h[0] * d[1]) / (h[0] + h[1]);
-        return vec![end_slope(h[0], h[1], d[0], d[1]), middle, end_slope(h[1], h[0], d[1], d[0])];
-    }
     let end = |near: usize, far: usize| {
         ((3.0 * h[near] + 2.0 * h[far]) * h[far] * d[near] + h[near] * h[near] * d[far]) / (h[near] + h[far])
     };
     // Each row is [below, diagonal, above, right side].
-    let mut rows = vec![[0.0, h[1], h[0] + h[1], end(0, 1)]];
+    let [top, bottom] = match ends {
+        Some(slopes) => slopes.map(|slope| [0.0, 1.0, 0.0, slope]),
+        None => [
+            [0.0, h[1], h[0] + h[1], end(0, 1)],
+            [h[last - 1] + h[last - 2], h[last - 2], 0.0, end(last - 1, last - 2)],
+        ],
+    };
+    let mut rows = vec![top];
     rows.extend(
         (1..last).map(|i| [h[i], 2.0 * (h[i - 1] + h[i]), h[i - 1], 3.0 * (h[i] * d[i - 1] + h[i - 1] * d[i])]),
     );
-    rows.push([h[last - 1] + h[last - 2], h[last - 2], 0.0, end(last - 1, last - 2)]);
+    rows.push(bottom);
     for i in 1..=last {
         let factor = rows[i][0] / rows[i - 1][1];
         rows[i][1] -= factor * rows[i - 1][2];
@@ -175,12 +231,17 @@ fn monotone_slopes(h: &[f64], d: &[f64]) -> Vec<f64> {
     [end(0, 1)].into_iter().chain(inner).chain([end(h.len() - 1, h.len() - 2)]).collect()
 }
 
+fn check_count(call: &Call, points: usize, values: usize) -> Result<()> {
+    if values != points && (call.name != "spline" || values != points + 2) {
+        bail!("`{}` needs a value for each of the {points} points, but got {values}", call.name);
+    }
+    Ok(())
+}
+
 fn along_columns(call: &Call, method: &'static str, outside: Option<f64>) -> Result<Value> {
     let (x, y, queries) = (call.real(0)?, call.matrix(1)?, call.real(2)?);
     let y = if y.shape().is_vector() { Array::column(y.to_vec()).into() } else { y };
-    if y.rows() != x.len() {
-        bail!("`{}` needs a value for each of the {} points, but got {}", call.name, x.len(), y.rows());
-    }
+    check_count(call, x.len(), y.rows())?;
     let order = knot_order(&x)?;
     let found = y.map_lanes(0, queries.len(), |column, out| {
         let curve = Curve::new(&x, column, &order, method);
@@ -196,6 +257,7 @@ fn on_grid(call: &mut Call) -> Result<Value> {
         Some(_) => call.choice(call.len() - 1, METHODS).inspect(|_| drop(call.args.pop()))?,
         None => "linear",
     };
+    let method = if method == "cubic" { "v5cubic" } else { method };
     if call.len() == 2 {
         let (step, size) = ((-(call.count(1)? as f64)).exp2(), call.args[0].shape());
         let finer = |count: usize| {
@@ -238,23 +300,25 @@ fn on_grid(call: &mut Call) -> Result<Value> {
 /// A cubic for each gap, in powers of the distance from its start.
 fn pieces(call: &Call) -> Result<Value> {
     let (x, y) = (call.real(0)?, call.real(1)?);
-    if x.len() != y.len() {
-        return Err(call.expected(1, "a value for each point"));
-    }
+    check_count(call, x.len(), y.len())?;
     let Curve { x, y, slopes, .. } = Curve::new(&x, &y, &knot_order(&x)?, call.name);
     let terms = Array::from_fn(x.len() - 1, 4, |at, col| {
         let (gap, left, right) = (x[at + 1] - x[at], slopes[at], slopes[at + 1]);
         let rise = (y[at + 1] - y[at]) / gap;
         [(left + right - 2.0 * rise) / (gap * gap), (3.0 * rise - 2.0 * left - right) / gap, left, y[at]][col]
     })?;
-    let count = terms.rows();
-    Ok(Struct::from_iter([
+    Ok(piecewise(x, terms))
+}
+
+fn piecewise(breaks: Vec<f64>, terms: Array<f64>) -> Value {
+    let (count, order) = (terms.rows(), terms.cols());
+    Struct::from_iter([
         ("form", "pp".into()),
-        ("breaks", Value::row(x)),
+        ("breaks", Value::row(breaks)),
         ("coefs", terms.into()),
         ("pieces", count.into()),
-        ("order", 4.0.into()),
+        ("order", order.into()),
         ("dim", 1.0.into()),
     ])
-    .into())
+    .into()
 }

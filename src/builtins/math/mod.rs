@@ -2,6 +2,7 @@
 
 mod calculus;
 mod elementary;
+mod factors;
 mod fitting;
 mod geometry;
 mod interpolate;
@@ -10,17 +11,23 @@ mod ode;
 mod pairwise;
 mod polynomial;
 mod reduce;
+mod search;
 mod signal;
 mod special;
+mod systems;
 
 pub use linear::{value_of, vector_norm};
 pub use reduce::Reduction;
 
-use crate::interp::Builtin;
+use crate::diag::Result;
+use crate::interp::{Builtin, Call};
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Complex64, Value, ops};
 
 pub const FILES: &[&[Builtin]] = &[
     calculus::BUILTINS,
     elementary::BUILTINS,
+    factors::BUILTINS,
     fitting::BUILTINS,
     geometry::BUILTINS,
     interpolate::BUILTINS,
@@ -29,6 +36,20 @@ pub const FILES: &[&[Builtin]] = &[
     pairwise::BUILTINS,
     polynomial::BUILTINS,
     reduce::BUILTINS,
+    search::BUILTINS,
     signal::BUILTINS,
     special::BUILTINS,
+    systems::BUILTINS,
 ];
+
+/// If an argument in which the function is linear is complex: the result from its real and imaginary parts.
+fn by_parts(call: &mut Call, index: usize) -> Option<Result<Value>> {
+    let Some(Value::Complex(numbers)) = call.args.get(index).cloned() else { return None };
+    let mut on = |part: fn(&Complex64) -> f64| {
+        let mut arguments = call.args.clone();
+        arguments[index] = numbers.map(part).into();
+        call.interp.call_builtin(call.name, arguments, 1)
+    };
+    let imaginary = on(|z| z.im).and_then(|im| ops::apply(BinaryOp::Multiply, im, Complex64::I.into()));
+    Some(imaginary.and_then(|im| ops::apply(BinaryOp::Add, on(|z| z.re)?, im)))
+}

@@ -1,6 +1,6 @@
 //! Ordinary differential equations, by embedded Runge-Kutta pairs.
 
-use super::calculus::{Function, setting};
+use super::search::{Function, setting};
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::vector::add_scaled;

@@ -106,7 +106,11 @@ builtins! {
     /// 5
     "Z = complex(re)" | "Z = complex(re, im)" => |call| {
         let im = if call.len() > 1 { call.real(1)? } else { Value::Num(0.0).real()? };
-        Ok(ops::broadcast(&*call.real(0)?, &im, |&re, &im| Complex64::new(re, im))?.into())
+        match &call.args[..] {
+            [same @ Value::Complex(_)] => Ok(same.clone()),
+            // It stays complex even where every imaginary part is zero.
+            _ => Ok(Value::Complex(ops::broadcast(&*call.real(0)?, &im, |&re, &im| Complex64::new(re, im))?.into())),
+        }
     };
 
     /// True where exactly one of the two is true.

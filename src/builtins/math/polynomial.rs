@@ -1,10 +1,12 @@
 //! Polynomials, as rows of coefficients with the highest power first.
 
-use super::linear::eigenpairs;
+use super::factors::eigenpairs;
+use super::linear::{check_square, value_of};
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::{self, View};
-use crate::value::{Array, Complex64, Struct, Value};
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Array, Complex64, Struct, Value, ops};
 use crate::{bail, builtins};
 
 builtins! {
@@ -14,18 +16,19 @@ builtins! {
     /// 2.0000 1.0000
     "[p, S, mu] = polyfit(x, y, n)" => fit;
 
-    /// The values of a polynomial.
+    /// The values of a polynomial, and with S from `polyfit` the standard error of a prediction.
     ///
     /// >> disp(polyval([1 -3 2], [0 3]))
     /// 2 2
-    "y = polyval(p, x)" | "y = polyval(p, x, S, mu)" => |call| {
+    "y = polyval(p, x)" | "[y, delta] = polyval(p, x, S, mu)" => |call| {
         let (centre, scale) = match call.given(3).map(|_| call.real(3)).transpose()?.as_deref().map(Array::data) {
             None => (0.0, 1.0),
             Some(&[centre, scale]) => (centre, scale),
             Some(_) => return Err(call.expected(3, "the two numbers from `polyfit`")),
         };
         if let (Ok(p), Ok(x)) = (call.real(0), call.real(1)) {
-            return Ok(x.map(|x| horner(&p, (x - centre) / scale)).into());
+            let y = x.map(|x| horner(&p, (x - centre) / scale)).into();
+            return Ok(if call.outputs > 1 { Value::list(vec![y, prediction_errors(call, &x.map(|x| (x - centre) / scale))?]) } else { y });
         }
         let p = call.convert(0, Value::complex)?;
         Ok(call.convert(1, Value::complex)?.map(|z| horner(&p, (z - centre) / scale)).into())
@@ -36,11 +39,11 @@ builtins! {
     /// >> disp(roots([1 -4 3.75])')
     /// 2.5000 1.5000
     "r = roots(p)" => |call| {
-        let given = call.real(0)?;
-        let p = &given[given.iter().position(|&c| c != 0.0).unwrap_or(given.len())..];
-        let degree = p.iter().rposition(|&c| c != 0.0).unwrap_or(0);
-        let companion = Array::from_fn(degree, degree, |row, col| if row == 0 { -p[col + 1] / p[0] } else { f64::from(row == col + 1) })?;
-        let mut roots = eigenpairs(&companion)?.0.into_data();
+        let given = call.convert(0, Value::complex)?;
+        let p = &given[given.iter().position(|&c| c != Complex64::ZERO).unwrap_or(given.len())..];
+        let degree = p.iter().rposition(|&c| c != Complex64::ZERO).unwrap_or(0);
+        let companion = Array::from_fn(degree, degree, |row, col| if row == 0 { -p[col + 1] / p[0] } else { f64::from(row == col + 1).into() })?;
+        let mut roots = eigenpairs(&companion.into())?.0.into_data();
         roots.sort_by(|a, b| b.norm().total_cmp(&a.norm()).then(b.im.total_cmp(&a.im)));
         roots.resize(p.len().saturating_sub(1), Complex64::ZERO);
         Ok(Array::column(roots).into())
@@ -111,7 +114,20 @@ builtins! {
             numeric::vector::add_scaled(&mut rest[at..], -quotient[at], &divisor);
             rest[at] = 0.0;
         }
-        Ok(Value::list(vec![if quotient.is_empty() { 0.0.into() } else { Value::row(quotient) }, Value::row(rest)]))
+        let shaped = if call.args[0].rows() > 1 { Value::column } else { Value::row };
+        Ok(Value::list(vec![if quotient.is_empty() { 0.0.into() } else { shaped(quotient) }, shaped(rest)]))
+    };
+
+    /// A polynomial of a square matrix, with matrix powers.
+    ///
+    /// >> disp(polyvalm([1 0 1], [0 1; -1 0]))
+    /// 0 0
+    /// 0 0
+    "Y = polyvalm(p, A)" => |call| {
+        check_square(call, 1)?;
+        let (p, a) = (call.convert(0, Value::complex)?, &call.args[1]);
+        let scalar = |c: Complex64| Array::from_fn(a.rows(), a.rows(), |row, col| c * f64::from(row == col)).map(Value::from);
+        p.iter().try_fold(scalar(Complex64::ZERO)?, |sum, &c| ops::apply(BinaryOp::Add, ops::multiply(sum, false, a.clone(), false)?, scalar(c)?))
     };
 }
 
@@ -141,9 +157,30 @@ fn fit(call: &mut Call) -> Result<Value> {
             "The polynomial is not unique: its degree is not below the number of points.",
         );
     }
+    if call.outputs < 2 {
+        return Ok(Value::row(p));
+    }
     let residual = x.iter().zip(y.iter()).map(|(&x, y)| (y - horner(&p, x)).powi(2)).sum::<f64>().sqrt();
-    let quality = Struct::from_iter([("df", x.len().saturating_sub(degree + 1).into()), ("normr", residual.into())]);
+    let mut triangle = numeric::qr(powers.view(), true, false)?.r;
+    triangle.column_iter_mut().zip(lengths.iter()).for_each(|(mut column, &length)| column *= length);
+    let quality = Struct::from_iter([
+        ("R", value_of(triangle)),
+        ("df", x.len().saturating_sub(degree + 1).into()),
+        ("normr", residual.into()),
+    ]);
     Ok(Value::list(vec![Value::row(p), quality.into(), Value::column(vec![centre, deviation])]))
+}
+
+fn prediction_errors(call: &Call, x: &Array<f64>) -> Result<Value> {
+    let quality = call.convert(2, Value::record)?;
+    let field = |name| quality.get(name).ok_or_else(|| quality.no_such_field(name));
+    let (triangle, freedom) = (field("R")?.real()?, field("df")?.scalar()?);
+    let spread = if freedom > 0.0 { field("normr")?.scalar()? / freedom.sqrt() } else { f64::INFINITY };
+    let terms = triangle.cols();
+    let powers = Array::from_fn(terms, x.len(), |row, col| x[col].powi((terms - 1 - row) as i32))?;
+    let solved = Array::matrix(triangle.rows(), x.len(), numeric::solve(triangle.view().t(), powers.view())?.x);
+    let errors = solved.reduce(0, |column| spread * numeric::vector::norm(column).hypot(1.0))?;
+    Ok(errors.reshaped(x.shape().clone()).into())
 }
 
 fn derivative(p: &[f64]) -> Vec<f64> {

@@ -54,7 +54,7 @@ builtins! {
     "tf = any(A)" | "tf = any(A, dim)" | "tf = all(A)" | "tf = all(A, dim)" => |call| {
         let (job, wanted) = (Reduction::of(call, 1)?, call.name == "any");
         let flags = match &job.values {
-            Value::Num(_) | Value::Real(_) => job.values.real()?.map(|&x| x != 0.0 && !(wanted && x.is_nan())).into(),
+            Value::Num(_) | Value::Real(_) | Value::Typed(..) => job.values.real()?.map(|&x| x != 0.0 && !(wanted && x.is_nan())).into(),
             other => other.logical()?,
         };
         Ok(flags.reduce(job.axis, |lane| lane.contains(&wanted) == wanted)?.into())
@@ -72,6 +72,25 @@ builtins! {
     /// >> disp(diff([1 4 9 16]))
     /// 3 5 7
     "D = diff(A)" | "D = diff(A, n, dim)" => diff;
+
+    /// Whether any element is NaN, or whether all are finite.
+    ///
+    /// >> disp([anynan([1 NaN]) allfinite([1 Inf])])
+    /// 1 0
+    "tf = anynan(A)" | "tf = allfinite(A)" => |call| {
+        let numbers = call.convert(0, Value::complex)?;
+        Ok(if call.name == "anynan" { numbers.iter().any(|z| z.is_nan()) } else { numbers.iter().all(|z| z.is_finite()) }.into())
+    };
+
+    /// Limits each element to a range. NaN stays NaN.
+    ///
+    /// >> disp(clip([-2 0.5 3], 0, 1))
+    /// 0 0.5000 1.0000
+    "B = clip(A, low, high)" => |call| {
+        let raised = ops::broadcast(&*call.real(0)?, &*call.real(1)?, |&x, &low| if x < low { low } else { x })?;
+        let clipped = ops::broadcast(&raised, &*call.real(2)?, |&x, &high| if x > high { high } else { x })?;
+        Ok(Value::of_class(call.args[0].typed_class(), clipped))
+    };
 }
 
 /// The arguments that all reductions share.
@@ -88,8 +107,9 @@ impl Reduction {
     /// Reads the array in the first argument, the option words, and the dimension at `dim_index`.
     pub fn of(call: &mut Call, dim_index: usize) -> Result<Self> {
         let has_words = call.rest(1).iter().any(|argument| matches!(argument, Value::Char(_) | Value::String(_)));
-        let [mut all, omit_nan, as_double, ..] = ["all", "omitnan", "double", "includenan", "native", "default"]
-            .map(|word| has_words && call.take_flag(word));
+        let words = ["all", "omitnan", "omitmissing", "double", "includenan", "includemissing", "native", "default"];
+        let [mut all, omit_nan, omit_missing, as_double, ..] = words.map(|word| has_words && call.take_flag(word));
+        let omit_nan = omit_nan || omit_missing;
         if let Some(extra) = (1..call.len()).find(|&at| at > dim_index || call.text_at(at).is_some()) {
             return Err(call.expected(extra, "a dimension, 'all' or 'omitnan'"));
         }
@@ -142,6 +162,9 @@ impl Reduction {
         let shape = self.values.shape();
         let (before, along, _) = shape.split_at_axis(self.axis);
         match &self.values {
+            Value::Complex(numbers) if self.omit_nan => {
+                Ok(numbers.reduce(self.axis, |lane| known(lane).sum::<Complex64>())?.into())
+            }
             Value::Complex(numbers) => Ok(numbers.reduce(self.axis, |lane| lane.iter().sum::<Complex64>())?.into()),
             Value::Logical(flags) => {
                 Ok(flags.reduce(self.axis, |lane| lane.iter().filter(|&&flag| flag).count() as f64)?.into())
@@ -161,10 +184,20 @@ impl Reduction {
     }
 }
 
+fn known(lane: &[Complex64]) -> impl Iterator<Item = &Complex64> {
+    lane.iter().filter(|z| !z.is_nan())
+}
+
 fn mean(call: &mut Call) -> Result<Value> {
+    let is_native = call.take_flag("native");
     let mut job = Reduction::of(call, 1)?;
-    job.class = job.class.filter(|class| !class.is_integer());
-    if job.omit_nan {
+    job.class = job.class.filter(|class| is_native || !class.is_integer());
+    if let (Value::Complex(numbers), true) = (&job.values, job.omit_nan) {
+        return Ok(numbers
+            .reduce(job.axis, |lane| known(lane).sum::<Complex64>() / known(lane).count() as f64)?
+            .into());
+    }
+    if job.omit_nan || is_native {
         return job.each_lane(|lane| vector::sum(lane) / lane.len() as f64);
     }
     ops::apply(BinaryOp::Divide, job.sum()?, job.values.shape().extent(job.axis).into())
@@ -191,10 +224,16 @@ fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, 
         let picked = ops::broadcast_real(a, b, either)?;
         return Ok(if are_logical { picked.map(|&x| x != 0.0).into() } else { Value::of_class(class, picked) });
     }
-    let was_null = call.args[0].shape() == Shape::EMPTY;
+    let (was_null, is_linear) = (call.args[0].shape() == Shape::EMPTY, call.take_flag("linear"));
+    let by_size = crate::builtins::arrays::compares_sizes(call)?;
+    if is_linear && call.given(2).is_some_and(|dims| dims.is_numeric() && dims.len() > 1) {
+        bail!("'linear' goes with one dimension or with 'all'");
+    }
     let job = Reduction::of(call, 2)?;
-    let keys =
-        if let Value::Complex(numbers) = &job.values { numbers.map(|z| z.norm()).into() } else { job.values.real()? };
+    let keys = match by_size || matches!(job.values, Value::Complex(_)) {
+        true => job.values.complex()?.map(|z| z.norm()).into(),
+        false => job.values.real()?,
+    };
     let (before, along, _) = keys.shape().split_at_axis(job.axis);
     if along == 0 {
         let none =
@@ -211,6 +250,7 @@ fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, 
         best.iter().enumerate().map(|(lane, at)| lane % before + before * (at + along * (lane / before))).collect();
     let source = if let Value::Char(_) = job.values { keys.into() } else { job.values };
     let extremes = source.gather(best.shape().clone(), &positions)?;
+    let best = if is_linear { Array::new(best.shape().clone(), positions) } else { best };
     Ok(if call.outputs > 1 { Value::list(vec![extremes, best.map(|&at| at as f64 + 1.0).into()]) } else { extremes })
 }
 
@@ -233,12 +273,15 @@ fn cumulative(call: &mut Call) -> Result<Value> {
         return Ok(Value::empty());
     }
     let (reverse, _) = (call.take_flag("reverse"), call.take_flag("forward"));
+    let keeps_nan = call.take_flag("includenan");
     let job = Reduction::of(call, 1)?;
     let (step, neutral): (fn(f64, f64) -> f64, f64) = match (call.name, &job.values) {
         ("cumsum", Value::Complex(numbers)) => return Ok(running(numbers, job.axis, reverse, |a, b| a + b)?.into()),
         ("cumprod", Value::Complex(numbers)) => return Ok(running(numbers, job.axis, reverse, |a, b| a * b)?.into()),
         ("cumsum", _) => (|a, b| a + b, 0.0),
         ("cumprod", _) => (|a, b| a * b, 1.0),
+        ("cummax", _) if keeps_nan => (|a, b| if a > b || a.is_nan() { a } else { b }, f64::NAN),
+        ("cummin", _) if keeps_nan => (|a, b| if a < b || a.is_nan() { a } else { b }, f64::NAN),
         ("cummax", _) => (f64::max, f64::NAN),
         _ => (f64::min, f64::NAN),
     };

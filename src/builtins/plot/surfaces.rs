@@ -39,6 +39,12 @@ builtins! {
     ///     -1     0     1
     "[X, Y, Z] = sphere" | "sphere(n)" => |call| with(call, sphere);
 
+    /// The points of a surface of height 1 with the given radii (1) and n faces around (20), drawn unless they are asked for.
+    ///
+    /// >> [X, Y, Z] = cylinder([1 2], 4); disp(X(:, 1)')
+    ///      1     2
+    "[X, Y, Z] = cylinder" | "cylinder(radii, n)" => |call| with(call, cylinder);
+
     /// Writes their levels on the contours of the current axes.
     ///
     /// >> [C, h] = contour(magic(5)); clabel(C, h); disp(h.ShowText)
@@ -146,6 +152,22 @@ fn sphere(plot: &mut Plot) -> Result<Value> {
             [up.cos() * around.cos(), up.cos() * around.sin(), up.sin()][side]
         })
     };
+    points_or_surface(plot, coordinate)
+}
+
+fn cylinder(plot: &mut Plot) -> Result<Value> {
+    let faces = if plot.len() > 1 { plot.count(1)?.max(1) } else { 20 };
+    let radii = if plot.given(0).is_some() { plot.real(0)?.to_vec() } else { vec![1.0] };
+    let rings = radii.len().max(2);
+    points_or_surface(plot, |side| {
+        Array::from_fn(rings, faces + 1, |row, column| {
+            let (radius, around) = (radii[row % radii.len()], 2.0 * PI * (column % faces) as f64 / faces as f64);
+            [radius * around.cos(), radius * around.sin(), row as f64 / (rings - 1) as f64][side]
+        })
+    })
+}
+
+fn points_or_surface(plot: &mut Plot, coordinate: impl Fn(usize) -> Result<Array<f64>>) -> Result<Value> {
     let coordinates = (0..3).map(|side| coordinate(side).map(Value::from)).collect::<Result<Vec<_>>>()?;
     if plot.outputs > 0 {
         return Ok(Value::list(coordinates));

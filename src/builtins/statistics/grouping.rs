@@ -25,7 +25,7 @@ builtins! {
     /// >> disp(discretize([0.5 2 9], [0 1 2]))
     /// 1 2 NaN
     "bin = discretize(A, edges)" => |call| {
-        let edges = edges(call)?;
+        let edges = Some(edges(call)?).filter(|edges| edges.len() > 1).ok_or_else(|| call.expected(1, "two or more edges"))?;
         let number = |&x: &f64| Some(bin_of(x, &edges).min(edges.len().saturating_sub(1))).filter(|&bin| bin > 0);
         Ok(call.real(0)?.map(|x| number(x).map_or(f64::NAN, |bin| bin as f64)).into())
     };

@@ -61,4 +61,26 @@ builtins! {
         let order: Vec<usize> = kept(0..split).chain(moved.iter().copied()).chain(kept(split..old.names.len())).collect();
         Ok(Value::object(Table { row_names: old.row_names.clone(), ..Table::new(names, columns)? }.with_variables(&order)))
     };
+
+    /// A table of what a function gives for each variable, or for the 'InputVariables'.
+    /// With 'OutputFormat' as 'uniform' it gives a row, and as 'cell' a cell array.
+    ///
+    /// >> disp(varfun(@mean, table([1; 3], [2; 6]), 'OutputFormat', 'uniform'))
+    /// 2 4
+    "B = varfun(f, T, ...)" => |call| {
+        let (options, function) = (call.options(2, &["InputVariables", "OutputFormat"])?, call.take(0)?);
+        let whole = table(call, 1)?;
+        let chosen = whole.with_variables(&whole.variables(options.get("InputVariables").unwrap_or(&Value::Colon))?);
+        let apply = |column: Value| call.interp.call(&function, [column].into_iter().collect(), 1);
+        let results = chosen.columns.into_iter().map(apply).collect::<crate::diag::Result<Vec<_>>>()?;
+        let prefix = match &function {
+            Value::Function(handle) if crate::syntax::is_name(&handle.text) => &handle.text,
+            _ => "Fun",
+        };
+        match options.choice("OutputFormat", &["table", "uniform", "cell"])? {
+            "uniform" => crate::value::concat(1, &results),
+            "cell" => Ok(crate::value::Array::row(results).into()),
+            _ => super::Table::new(chosen.names.iter().map(|name| format!("{prefix}_{name}").into()).collect(), results).map(Value::object),
+        }
+    };
 }

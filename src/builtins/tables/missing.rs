@@ -4,15 +4,43 @@ use super::{Categorical, Table};
 use crate::builtins;
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::value::{self, Array, Subscript, Value};
+use crate::value::{self, Array, Missing, Subscript, Value};
 
 builtins! {
-    /// Where an array or a table has NaN, empty text or no category.
+    /// A gap, which becomes NaN among numbers and empty text among strings.
+    ///
+    /// >> x = [1 2 3]; x(2) = missing; disp([x missing])
+    /// 1 NaN 3 NaN
+    "m = missing" => |_| Ok(Value::object(Missing));
+
+    /// Makes a gap of each of some values, in an array or in the variables of a table.
+    ///
+    /// >> disp(standardizeMissing([1 -99 3], -99))
+    /// 1 NaN 3
+    "B = standardizeMissing(A, values)" => |call| {
+        let standardized = |data: &Value| {
+            let mut data = data.clone();
+            let gap = if data.cell().is_ok() { Value::cell_of_texts([""]) } else { Value::object(Missing) };
+            let found = marked(&data, &call.args[1])?;
+            if found.contains(&true) {
+                value::store(&mut data, &[Subscript::Paren([found.into()].into_iter().collect())], gap)?;
+            }
+            Ok(data)
+        };
+        let Some(mut table) = call.args[0].as_object::<Table>().cloned() else { return standardized(&call.args[0]) };
+        table.columns = table.columns.iter().map(standardized).collect::<Result<_>>()?;
+        Ok(Value::object(table))
+    };
+
+    /// Where an array or a table has NaN, empty text or no category; or else one of the given values.
     ///
     /// >> disp(mat2str(ismissing([1 NaN])))
     /// [false true]
-    "tf = ismissing(A)" | "tf = anymissing(A)" => |call| {
-        let gaps = gaps(call.arg(0)?)?;
+    "tf = ismissing(A)" | "tf = ismissing(A, values)" | "tf = anymissing(A)" => |call| {
+        let gaps = match call.args.get(1) {
+            Some(marks) => by_variable(&call.args[0], &|data| marked(data, marks))?,
+            None => by_variable(&call.args[0], &gaps)?,
+        };
         Ok(if call.name == "anymissing" { gaps.contains(&true).into() } else { gaps.into() })
     };
 
@@ -21,7 +49,7 @@ builtins! {
     /// >> disp(mat2str(rmmissing([1 NaN; 3 4])))
     /// [3 4]
     "[B, dropped] = rmmissing(A)" | "[B, dropped] = rmmissing(A, dim)" => |call| {
-        let (data, gaps) = (call.arg(0)?, gaps(call.arg(0)?)?);
+        let (data, gaps) = (call.arg(0)?, by_variable(call.arg(0)?, &gaps)?);
         let is_row = gaps.shape().is_row() && data.as_object::<Table>().is_none();
         let axis = call.axis(1)?.unwrap_or(usize::from(is_row)).min(1);
         let dropped = gaps.reduce(1 - axis, |lane| lane.contains(&true))?;
@@ -45,14 +73,34 @@ builtins! {
     };
 }
 
-fn gaps(data: &Value) -> Result<Array<bool>> {
-    if let Some(table) = data.as_object::<Table>() {
-        let columns = table.columns.iter().map(gaps).collect::<Result<Vec<_>>>()?;
-        let has_gap = |row, col: usize| columns[col].iter().skip(row).step_by(table.rows).any(|&gap| gap);
-        return Array::from_fn(table.rows, columns.len(), has_gap);
+/// A test of each element of an array, or of each row of each variable of a table.
+fn by_variable(data: &Value, test: &dyn Fn(&Value) -> Result<Array<bool>>) -> Result<Array<bool>> {
+    let Some(table) = data.as_object::<Table>() else { return test(data) };
+    let columns = table.columns.iter().map(test).collect::<Result<Vec<_>>>()?;
+    let has_gap = |row, col: usize| columns[col].iter().skip(row).step_by(table.rows).any(|&gap| gap);
+    Array::from_fn(table.rows, columns.len(), has_gap)
+}
+
+/// Where the data has one of some numbers or texts, which may come mixed in a cell array.
+fn marked(data: &Value, marks: &Value) -> Result<Array<bool>> {
+    let marks = marks.cell().map_or_else(|_| vec![marks.clone()], |items| items.to_vec());
+    if data.is_numeric() {
+        let numbers: Vec<_> = marks.iter().filter(|mark| mark.is_numeric()).map(Value::real).collect::<Result<_>>()?;
+        let is_mark =
+            |x: &f64| numbers.iter().flat_map(|listed| listed.iter()).any(|y| x == y || (x.is_nan() && y.is_nan()));
+        return Ok(data.real()?.map(is_mark));
     }
+    let words: Vec<_> = marks.iter().filter_map(Value::texts).flat_map(Array::into_data).collect();
+    match data.texts().filter(|texts| texts.len() == data.len()) {
+        Some(texts) => Ok(texts.map(|text| words.contains(text))),
+        None => Array::filled(data.shape(), false),
+    }
+}
+
+fn gaps(data: &Value) -> Result<Array<bool>> {
     match data {
         _ if let Some(labels) = data.as_object::<Categorical>() => Ok(labels.codes.map(|code| code.is_nan())),
+        _ if data.as_object::<Missing>().is_some() => Ok(Array::scalar(true)),
         Value::String(texts) => Ok(texts.map(|text| text.is_empty())),
         Value::Cell(items) => Ok(items.map(|item| matches!(item, Value::Char(units) if units.is_empty()))),
         _ if data.is_numeric() => Ok(data.complex()?.map(|z| z.is_nan())),

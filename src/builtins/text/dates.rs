@@ -126,6 +126,28 @@ builtins! {
         let length = |&year: &f64, &month: &f64| from_parts(&[year, month + 1.0, 1.0]) - from_parts(&[year, month, 1.0]);
         ops::broadcast(&*call.real(0)?, &*call.real(1)?, length).map(Value::from)
     };
+
+    /// A day number moved by some 'year', 'month', 'day', 'hour', 'minute' or 'second'.
+    ///
+    /// >> disp(datestr(addtodate(datenum(2024, 1, 31), 1, 'month')))
+    /// 29-Feb-2024
+    "t = addtodate(t, amount, unit)" => |call| {
+        let unit = call.choice(2, &["year", "month", "day", "hour", "minute", "second", "millisecond"])?;
+        let by_months = |day: f64, months: f64| {
+            let count = 12.0 * part(day, 0) + part(day, 1) - 1.0 + months;
+            let on = |later: f64, date: f64| from_parts(&[0.0, count + later + 1.0, date]);
+            on(0.0, part(day, 2)).min(on(1.0, 0.0)) + day.fract()
+        };
+        ops::broadcast(&*call.real(0)?, &*call.real(1)?, |&day, &amount| match unit {
+            "year" => by_months(day, 12.0 * amount),
+            "month" => by_months(day, amount),
+            "day" => day + amount,
+            "hour" => day + amount / 24.0,
+            "minute" => day + amount / 1440.0,
+            "second" => day + amount / DAY_SECONDS,
+            _ => day + amount / (1e3 * DAY_SECONDS),
+        }).map(Value::from)
+    };
 }
 
 pub(super) fn day_number(moment: DateTime) -> f64 {

@@ -151,22 +151,24 @@ builtins! {
         let (mut from, mut to, texts) = (Marks::of(call, 1)?, Marks::of(call, 2)?, call.texts(0)?);
         let mut parts = Vec::new();
         for text in texts.iter() {
-            let (mut reached, before) = (0, parts.len());
-            let mut closings = to.next_in(text)?.into_iter();
-            for (opens, opened) in from.next_in(text)? {
-                let start = if from.is_position() { opens } else { opened };
-                let mut ends = closings.by_ref().map(|(closes, closed)| (if to.is_position() { closed } else { closes }, closed));
-                if opens >= reached && let Some((end, closed)) = ends.find(|&(end, _)| end >= start) {
-                    parts.push(Text::from(&text[start..end]));
-                    reached = closed;
-                }
-            }
+            let before = parts.len();
+            parts.extend(from.up_to(&mut to, text)?.into_iter().map(|(start, end)| Text::from(&text[start..end])));
             if texts.len() > 1 && parts.len() != before + 1 {
                 bail!("`extractBetween` needs exactly one match in each text of an array, but '{text}' has {}", parts.len() - before);
             }
         }
         let parts = if texts.len() == 1 { Array::column(parts) } else { Array::new(texts.shape().clone(), parts) };
         Holder::of_pieces(call.arg(0)?).hold(parts)
+    };
+
+    /// Replaces or removes the parts that `extractBetween` would give.
+    ///
+    /// >> disp(replaceBetween('f(x)', '(', ')', 'y'))
+    /// f(y)
+    "text = replaceBetween(text, from, to, new)" | "text = eraseBetween(text, from, to)" => |call| {
+        let (mut from, mut to) = (Marks::of(call, 1)?, Marks::of(call, 2)?);
+        let new = if call.len() > 3 { call.text(3)? } else { String::new() };
+        map_texts(call, |text| spliced(text, from.up_to(&mut to, text)?.into_iter().map(|(start, end)| (start, end, &new))))
     };
 }
 
@@ -228,6 +230,23 @@ impl Marks {
 
     fn is_position(&self) -> bool {
         self.patterns.is_empty()
+    }
+
+    /// The start and end of each stretch of the next text from one of these marks to one of the others.
+    fn up_to(&mut self, to: &mut Self, text: &str) -> Result<Vec<(usize, usize)>> {
+        let (mut stretches, mut reached, mut closings) = (Vec::new(), 0, to.next_in(text)?.into_iter());
+        for (opens, opened) in self.next_in(text)? {
+            let start = if self.is_position() { opens } else { opened };
+            let mut ends =
+                closings.by_ref().map(|(closes, closed)| (if to.is_position() { closed } else { closes }, closed));
+            if opens >= reached
+                && let Some((end, closed)) = ends.find(|&(end, _)| end >= start)
+            {
+                stretches.push((start, end));
+                reached = closed;
+            }
+        }
+        Ok(stretches)
     }
 
     /// The start and end, in bytes, of each place in the next text.

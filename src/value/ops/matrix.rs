@@ -119,15 +119,22 @@ pub(super) fn power(base: Value, exponent: Value, trouble: &mut Option<Trouble>)
     Ok(result)
 }
 
-/// A function of a real square matrix, from that function of its eigenvalues.
+/// A function of a square matrix, from that function of its eigenvalues.
 pub fn by_eigenvalues(matrix: &Value, function: impl Fn(Complex64) -> Complex64) -> Result<Value> {
-    let (a, mut trouble) = (matrix.real()?, None);
-    let pairs = numeric::eigen(a.view())?;
-    let vectors: Value = Array::<Complex64>::new(a.shape().clone(), pairs.vectors.data.into()).into();
+    let (size, mut trouble) = (matrix.rows(), None);
+    let pairs = match matrix {
+        Value::Complex(a) if size > 0 => {
+            numeric::complex::eigen(&numeric::complex::Matrix::from_column_slice(size, size, a))?
+        }
+        _ => numeric::eigen(matrix.real()?.view())?,
+    };
+    // Where an eigenvector is lacking, rounding makes up one that is almost parallel to another.
+    let is_complete = size == 0 || numeric::complex::svd(&pairs.vectors, true)?.1[size - 1] > 1e-7;
+    let vectors: Value = Array::<Complex64>::new(matrix.shape(), pairs.vectors.data.into()).into();
     let changed = Array::row(pairs.values.into_iter().map(function).collect());
     let result =
         solve_right(&apply(BinaryOp::Multiply, vectors.clone(), changed.into())?, &vectors, &mut trouble)?.complex()?;
-    if trouble.is_some() {
+    if trouble.is_some() || !is_complete {
         bail!("this needs a matrix that has a full set of eigenvectors");
     }
     // Conjugate pairs of eigenvalues leave only rounding in the imaginary parts.
