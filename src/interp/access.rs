@@ -87,7 +87,9 @@ impl Interp {
                 Step::Field(name) => Subscript::Field(name.clone()),
                 Step::DynamicField(reg) => {
                     let name = self.peek(code, *reg)?;
-                    Subscript::Field(name.text().ok_or_else(|| name.mismatch("text for the field name"))?.into())
+                    // A number, which only a table accepts, travels in parentheses.
+                    let text = if let Value::Num(number) = name { Some(format!("({number})")) } else { name.text() };
+                    Subscript::Field(text.ok_or_else(|| name.mismatch("text for the field name"))?.into())
                 }
             });
         }

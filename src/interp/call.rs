@@ -223,6 +223,22 @@ impl Options {
         self.get(name).map_or(Ok(default), Value::scalar)
     }
 
+    /// A whole number that is not negative.
+    pub fn count(&self, name: &str) -> Result<Option<usize>> {
+        match self.get(name).map(Value::scalar).transpose()? {
+            Some(odd) if odd < 0.0 || odd.fract() != 0.0 => {
+                Err(error!("'{name}' must be a whole number from 0, not {odd}"))
+            }
+            count => Ok(count.map(|count| count as u32 as usize)),
+        }
+    }
+
+    /// Fails if one of some options was given, since they apply only to another `case`.
+    pub fn refuse(&self, names: &[&str], case: &str) -> Result<()> {
+        let given = names.iter().find(|name| self.get(name).is_some());
+        given.map_or(Ok(()), |name| Err(error!("the option '{name}' is only for {case}")))
+    }
+
     /// Which of some words an option is. The first is the default.
     pub fn choice(&self, name: &str, choices: &[&'static str]) -> Result<&'static str> {
         self.text(name)?.map_or(Ok(choices[0]), |word| pick(&word, choices))

@@ -68,6 +68,8 @@ pub struct Interp {
     echoing: bool,
     /// What has been printed within `evalc`.
     captured: Option<String>,
+    /// The file that gets a copy of what is printed.
+    pub diary: Option<std::fs::File>,
     /// Jumps backwards until the next look at `interrupt` and the monitor.
     fuel: u32,
     /// How many `try` blocks are open, in all frames.
@@ -97,6 +99,7 @@ impl Interp {
             stepped: false,
             echoing: false,
             captured: None,
+            diary: None,
             fuel: 0,
             open_tries: 0,
             frames: vec![Frame::base()],
@@ -114,7 +117,13 @@ impl Interp {
     }
 
     pub fn print(&mut self, text: &str) -> Result<()> {
-        let Some(captured) = &mut self.captured else { return self.host.print(text) };
+        let Some(captured) = &mut self.captured else {
+            if let Some(Err(cause)) = self.diary.as_mut().map(|file| std::io::Write::write_all(file, text.as_bytes())) {
+                self.diary = None;
+                crate::bail!("cannot write the diary: {cause}");
+            }
+            return self.host.print(text);
+        };
         captured.try_reserve(text.len()).map_err(|_| crate::error!("out of memory: the captured text is too long"))?;
         captured.push_str(text);
         Ok(())

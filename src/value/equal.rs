@@ -40,7 +40,7 @@ fn compare(left: &Value, right: &Value, same: impl Fn(f64, f64) -> bool) -> bool
             },
             _ => match (left.real(), right.real()) {
                 (Ok(a), Ok(b)) => a.iter().zip(b.iter()).all(|(&x, &y)| same(x, y)),
-                _ => left.is_empty(),
+                _ => false,
             },
         };
         if !agrees {

@@ -154,6 +154,13 @@ fn write(target: &mut Value, path: &[Subscript], change: Change) -> Result<()> {
                 }
             }
         }
+        // `.(2)` arrives with its parentheses, and suits only a table.
+        (Value::Struct(_), _)
+            if let [Subscript::Field(name), ..] | [Subscript::Paren(_), Subscript::Field(name), ..] = path
+                && name.starts_with('(') =>
+        {
+            bail!("a struct's field is chosen by its name, not by `.{name}`")
+        }
         (Value::Struct(record), Subscript::Field(name)) if record.len() == 1 => {
             write_field(Rc::make_mut(record), 0, name, rest, change)
         }

@@ -17,7 +17,7 @@ builtins! {
     /// >> disp(de2bi(6, 4))
     /// 0 1 1 0
     "B = de2bi(d)" | "B = de2bi(d, digits, base, 'left-msb')" => |call| {
-        let (highest_first, numbers) = (is_highest_first(call), call.real(0)?);
+        let (highest_first, numbers) = (is_highest_first(call)?, call.real(0)?);
         let (base, largest) = (call.scalar_or(2, 2.0)?, numbers.iter().fold(0.0, |most: f64, &x| most.max(x)));
         if base < 2.0 || numbers.iter().any(|&x| x < 0.0 || x.fract() != 0.0) {
             bail!("`de2bi` needs whole numbers that are not negative, and a base of 2 or more");
@@ -36,14 +36,15 @@ builtins! {
     /// >> disp(bi2de([0 1 1]))
     /// 6
     "d = bi2de(B)" | "d = bi2de(B, base, 'left-msb')" => |call| {
-        let (highest_first, base) = (is_highest_first(call), call.scalar_or(1, 2.0)?);
+        let (highest_first, base) = (is_highest_first(call)?, call.scalar_or(1, 2.0)?);
         let step = |sum: f64, digit: &f64| sum * base + digit;
         Ok(call.matrix(0)?.reduce(1, |row| if highest_first { row.iter().fold(0.0, step) } else { row.iter().rfold(0.0, step) })?.into())
     };
 }
 
-fn is_highest_first(call: &mut Call) -> bool {
-    !call.take_flag("right-msb") && call.take_flag("left-msb")
+fn is_highest_first(call: &mut Call) -> Result<bool> {
+    let Some(at) = (1..call.len()).find(|&at| call.text_at(at).is_some()) else { return Ok(false) };
+    call.choice(at, &["right-msb", "left-msb"]).map(|word| word == "left-msb").inspect(|_| drop(call.args.remove(at)))
 }
 
 fn reinterpret(call: &mut Call) -> Result<Value> {

@@ -158,6 +158,14 @@ pub fn take_class(call: &mut Call) -> Result<Option<Class>> {
     Ok(class)
 }
 
+/// As `take_class`, for values that an integer cannot hold.
+pub fn take_float_class(call: &mut Call) -> Result<Option<Class>> {
+    match take_class(call)? {
+        Some(class) if class.is_integer() => Err(error!("`{}` gives 'double' or 'single', not integers", call.name)),
+        class => Ok(class),
+    }
+}
+
 /// Removes a trailing 'logical' or `'like', true` from the arguments, and says whether it was there.
 fn take_logical(call: &mut Call) -> bool {
     let is_word = |value: &Value, word: &str| value.text().is_some_and(|text| text == word);
@@ -174,7 +182,7 @@ fn filled(call: &mut Call, number: f64) -> Result<Value> {
     if take_logical(call) {
         return Ok(Array::filled(call.size(0)?, number != 0.0)?.into());
     }
-    let class = take_class(call)?;
+    let class = if number.is_finite() { take_class(call)? } else { take_float_class(call)? };
     Ok(Value::of_class(class, Array::filled(call.size(0)?, number)?))
 }
 

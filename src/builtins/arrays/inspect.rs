@@ -107,7 +107,7 @@ builtins! {
     /// >> disp(class(cast(1, 'like', int8(0))))
     /// int8
     "B = cast(A, name)" | "B = cast(A, 'like', P)" => |call| {
-        let class = if call.len() == 3 { call.args[2].class_name().to_string() } else { call.text(1)? };
+        let class = if call.len() == 3 { call.choice(1, &["like"]).map(|_| call.args[2].class_name().to_string())? } else { call.text(1)? };
         convert(call, &class)
     };
 }
@@ -122,6 +122,7 @@ fn size(call: &mut Call) -> Result<Value> {
     let extents: smallvec::SmallVec<[f64; 4]> = match call.len() {
         1 if outputs > 1 => (0..outputs).map(|at| shape.indexed_extent(at, outputs) as f64).collect(),
         1 => shape.iter().map(|&extent| extent as f64).collect(),
+        _ if call.text_at(1).is_some() => return Err(call.expected(1, "a dimension, such as 1 for the rows")),
         2 if call.args[1].len() == 1 => return Ok(shape.extent(call.axis(1)?.unwrap_or(0)).into()),
         _ => {
             let dims = value::concat(1, call.rest(1))?.real()?;

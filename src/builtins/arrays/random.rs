@@ -1,6 +1,6 @@
 //! Random numbers, and seeding them.
 
-use super::create::take_class;
+use super::create::{take_class, take_float_class};
 use super::streams::drawing;
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
@@ -118,7 +118,7 @@ fn draw(call: &mut Call, next: impl Fn(&mut Random) -> f64) -> Result<Value> {
         }
         return Ok(Value::Unset);
     }
-    let (class, shape, random) = (take_class(call)?, call.size(0)?, &mut call.interp.random);
+    let (class, shape, random) = (take_float_class(call)?, call.size(0)?, &mut call.interp.random);
     Ok(Value::of_class(class, Array::collect(shape.clone(), (0..shape.count()).map(|_| next(random)))?))
 }
 

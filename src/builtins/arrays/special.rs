@@ -53,6 +53,7 @@ builtins! {
     /// 1 5 6
     /// 2 1 5
     "T = toeplitz(r)" | "T = toeplitz(c, r)" => |call| {
+        (0..call.len()).try_for_each(|at| call.convert(at, Value::complex).map(drop))?;
         let across = call.args[call.len() - 1].clone();
         let down = if call.len() == 1 { call.interp.call_builtin("conj", call.args.clone(), 1)? } else { call.args[0].clone() };
         let (rows, cols) = (down.len(), across.len());

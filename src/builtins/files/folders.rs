@@ -280,6 +280,7 @@ fn dir(call: &mut Call) -> Result<Value> {
 
 fn transfer(call: &mut Call) -> Result<()> {
     let (from, to) = (call.text(0)?, call.text(1)?);
+    call.given(2).map(|_| call.choice(2, &["f"])).transpose()?;
     let (sources, destination) = (matching(call.interp, &from)?, target(call.interp, &to, "")?);
     if sources.is_empty() {
         bail!("cannot find '{from}'");

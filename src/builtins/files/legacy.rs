@@ -1,7 +1,7 @@
 //! The older readers, which textbooks use: `load` of text, `csvread`, `dlmread` and `xlsread`.
 
 use super::notes::{Notes, shortened};
-use super::sheet::{extent, region_of, sheet_of};
+use super::sheet::{check_only_sheet, extent, region_of, sheet_of};
 use super::{find, first_bytes, has_extension, within};
 use crate::diag::Result;
 use crate::interp::{Call, Interp};
@@ -118,6 +118,7 @@ fn dlmread(call: &mut Call) -> Result<Value> {
             region_of(range.text().map(|text| text.replace("..", ":").into()).as_ref())?
         }
         [.., range] if range.len() == 4 => region_of(Some(&range.real()?.map(|corner| corner + 1.0).into()))?,
+        [_, _, range] if !range.is_empty() => return Err(range.mismatch("a range, as [row col last_row last_col]")),
         _ => {
             let offset = |index| call.given(index).map_or(Ok(0), |_| call.count(index));
             Region { rows: offset(1)?..usize::MAX, cols: offset(2)?..usize::MAX }
@@ -164,11 +165,13 @@ fn xlsread(call: &mut Call) -> Result<Value> {
         Some(text) if text.contains(':') => (None, call.given(1)),
         _ => (call.given(1), call.given(2)),
     };
+    call.given(3).map(|_| call.choice(3, &["basic"])).transpose()?;
     let mut region = region_of(range)?;
     if range.and_then(Value::text).is_some_and(|text| !text.contains(':')) {
         (region.rows.end, region.cols.end) = (region.rows.start + 1, region.cols.start + 1);
     }
     let grid = if has_extension(&path, &["csv", "txt"]) && !workbook::is_workbook(&first_bytes(&path)?) {
+        check_only_sheet(&path, sheet)?;
         within(
             &path,
             Dialect::default().read(&io::read_text(&path)?).and_then(|grid| grid.part(&region.rows, &region.cols)),

@@ -67,7 +67,7 @@ fn not_found(interp: &Interp, name: &str) -> Error {
 }
 
 /// Where to write a file. `extension` is added to a name that has none.
-fn target(interp: &mut Interp, name: &str, extension: &str) -> Result<PathBuf> {
+pub(super) fn target(interp: &mut Interp, name: &str, extension: &str) -> Result<PathBuf> {
     if name.is_empty() {
         return Err(error!("the name of the file is empty"));
     }

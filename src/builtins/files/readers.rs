@@ -11,11 +11,15 @@ builtins! {
     /// The numbers of a text file or a worksheet. Titles and headings are skipped; gaps and text become NaN.
     ///
     /// The delimiter and the decimal mark are worked out from the file. Options: 'Delimiter', 'NumHeaderLines',
-    /// 'Range', 'Sheet', 'DecimalSeparator', 'ThousandsSeparator', 'TreatAsMissing', 'CommentStyle', 'OutputType'.
+    /// 'Range', 'Sheet', 'DecimalSeparator', 'ThousandsSeparator', 'TreatAsMissing', 'CommentStyle', 'OutputType';
+    /// or the struct from `detectImportOptions`.
     ///
     /// >> writecell({'x', 'y'; 1, 2}, 'd.csv'); disp(mat2str(readmatrix('d.csv')))
     /// [1 2]
     "A = readmatrix(file, ...)" => |call| {
+        if let Some(Value::Struct(_)) = call.args.get(1) {
+            return crate::builtins::tables::numbers_by_layout(call);
+        }
         let options = call.options(1, &[&READ_OPTIONS[..], &["OutputType"]].concat())?;
         let class = options.text("OutputType")?.unwrap_or("double".into());
         let sheet = Sheet::read(call, &options)?;
@@ -58,11 +62,10 @@ builtins! {
         let options = call.options(1, &["Encoding", "EmptyLineRule"])?;
         let text = decoded(&find(call.interp, &call.text(0)?, &[""])?, &options)?;
         if call.name == "fileread" {
-            return Ok(text.into());
+            return options.refuse(&["EmptyLineRule"], "`readlines`").map(|()| text.into());
         }
         let skips_empty = options.choice("EmptyLineRule", &["read", "skip"])? == "skip";
         let all = lines(&text).map(|(_, line)| line).chain((text.is_empty() || text.ends_with('\n')).then_some(""));
         Ok(Array::column(all.filter(|line| !skips_empty || !line.trim().is_empty()).map(Text::from).collect()).into())
     };
-
 }

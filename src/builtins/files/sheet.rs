@@ -31,6 +31,8 @@ pub const READ_OPTIONS: [&str; 16] = [
     "UseExcel",
 ];
 
+pub(super) const FILE_TYPES: [&str; 4] = ["auto", "text", "delimitedtext", "spreadsheet"];
+
 pub(super) fn decoded(path: &Path, options: &Options) -> Result<String> {
     match options.text("Encoding")?.filter(|label| !matches!(label.as_str(), "" | "system")) {
         Some(label) => Ok(super::streams::encoding(&label)?.decode(&io::read_bytes(path)?).0.into_owned()),
@@ -47,6 +49,15 @@ pub(super) fn sheet_of(value: Option<&Value>) -> Result<workbook::Sheet> {
             number if number >= 1.0 && number.fract() == 0.0 => Ok(workbook::Sheet::Index(number as u32 as usize - 1)),
             number => bail!("a sheet is given by its name or by a number from 1, not {number}"),
         },
+    }
+}
+
+/// A text file has one sheet, which is named after it.
+pub(super) fn check_only_sheet(path: &Path, sheet: Option<&Value>) -> Result<()> {
+    match sheet_of(sheet)? {
+        workbook::Sheet::Index(0) => Ok(()),
+        workbook::Sheet::Named(name) if path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&name)) => Ok(()),
+        _ => Err(io::failure("read", path, "it is a text file, and has no such sheet")),
     }
 }
 
@@ -74,7 +85,10 @@ fn dialect_of(options: &Options) -> Result<Dialect> {
         let Some(value) = names.iter().find_map(|name| options.get(name)) else { return Ok(Vec::new()) };
         Ok(value.strings()?.iter().filter(|text| !text.is_empty()).map(|text| text.to_string()).collect())
     };
-    let mark = |name| Ok::<_, crate::diag::Error>(options.text(name)?.and_then(|text| text.chars().next()));
+    let mark = |name| match options.text(name)? {
+        Some(text) if text.chars().count() > 1 => bail!("'{name}' is one character, not '{text}'"),
+        text => Ok(text.and_then(|text| text.chars().next())),
+    };
     let notation = match (mark("DecimalSeparator")?, mark("ThousandsSeparator")?) {
         (None, None) => None,
         (None, Some('.')) => Some(Notation::COMMA),
@@ -123,9 +137,11 @@ impl Sheet {
     pub fn read(call: &mut Call, options: &Options) -> Result<Self> {
         let path = find(call.interp, &call.text(0)?, &["", ".txt", ".dat", ".csv", ".xls", ".xlsx"])?;
         let mut region = region_of(options.get("Range"))?;
-        let skipped = options.get("NumHeaderLines").or(options.get("HeaderLines")).map(Value::scalar).transpose()?;
+        let skipped = options.count("NumHeaderLines")?.or(options.count("HeaderLines")?);
         let is_placed = skipped.is_some() || options.get("Range").is_some();
-        region.rows.start = region.rows.start.max(skipped.unwrap_or(0.0) as u32 as usize).min(region.rows.end);
+        region.rows.start = region.rows.start.max(skipped.unwrap_or(0)).min(region.rows.end);
+        // The content tells which of these a file is.
+        options.choice("FileType", &FILE_TYPES)?;
         let start = first_bytes(&path)?;
         if mat::is_mat(&start) {
             return Err(io::failure("read", &path, "it is a MAT file").with_hint("read it with load"));
@@ -135,6 +151,7 @@ impl Sheet {
             let [rows, cols] = extent(&grid, &region);
             return Ok(Self { grid, rows, cols, is_placed, path, dialect: None });
         }
+        check_only_sheet(&path, options.get("Sheet"))?;
         let mut dialect = Dialect { skipped_lines: region.rows.start, ..dialect_of(options)? };
         let grid = within(&path, dialect.read(&decoded(&path, options)?))?;
         let rows = grid.rows_of_lines(region.rows);
@@ -181,6 +198,9 @@ impl Sheet {
 }
 
 fn worksheet(call: &mut Call, path: &Path, region: &Region, options: &Options) -> Result<Grid> {
+    if has_extension(path, &["xls", "xlsx", "xlsm"]) {
+        options.refuse(&["Delimiter", "CommentStyle"], "text files")?;
+    }
     let mut book = Workbook::open(path)?;
     let raw = book.grid(&sheet_of(options.get("Sheet"))?, region, call.name != "readmatrix")?;
     // As in MATLAB, a table keeps a column that is all text, and a cell array keeps every text.

@@ -187,7 +187,7 @@ impl Scanner {
             comment,
             empty_marks: texts("TreatAsEmpty")?,
             empty: options.scalar("EmptyValue", if is_textscan { f64::NAN } else { 0.0 })?,
-            skipped_lines: options.scalar("HeaderLines", 0.0)? as u32 as usize,
+            skipped_lines: options.count("HeaderLines")?.unwrap_or(0),
             joins_delimiters: options.flag("MultipleDelimsAsOne", false)?,
             is_textscan,
             options,

@@ -117,6 +117,9 @@ fn load(call: &mut Call) -> Result<Value> {
     let start = first_bytes(&path)?;
     let is_mat =
         mat::is_mat(&start) || command.has("-mat") || (has_extension(&path, &["mat"]) && !command.has("-ascii"));
+    if is_mat && command.has("-ascii") {
+        return Err(io::failure("load", &path, "it is a MAT file, not text").with_hint("leave out '-ascii'"));
+    }
     let variables = if is_mat {
         read_mat(call.interp, &path, &|name| command.chooses(name))?
     } else if workbook::is_workbook(&start) {
@@ -131,7 +134,7 @@ fn load(call: &mut Call) -> Result<Value> {
         let name = if stem.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("X{}", &name[1..]) };
         vec![(name.into(), matrix)]
     };
-    if let Some(name) = command.absent(&variables).filter(|_| is_mat) {
+    if let Some(name) = command.absent(&variables) {
         call.interp.warn("MATLAB:load:variableNotFound", &format!("Variable '{name}' not found in {}.", command.file));
     }
     deliver(call, variables)

@@ -1,6 +1,6 @@
 //! Writing matrices and cells as text files and worksheets.
 
-use super::sheet::{region_of, sheet_of};
+use super::sheet::{FILE_TYPES, region_of, sheet_of};
 use super::{has_extension, status, target};
 use crate::builtins::text::strings;
 use crate::diag::Result;
@@ -48,7 +48,7 @@ builtins! {
         let placement = Placement { sheet: sheet_of(sheet)?, region: region_of(range)?, mode: Mode::InPlace };
         let block = Block::of(&[call.arg(1)?.clone()], None)?;
         let written = match has_extension(&path, &["csv", "txt"]) {
-            true => write_lines(&path, false, &block.text(",", false)),
+            true => write_lines(&path, false, &block.text(",", "minimal")),
             false => workbook::write(&path, &block.grid, &placement),
         };
         status(call, written)
@@ -60,7 +60,7 @@ builtins! {
     /// a
     /// b
     "writelines(lines, file, ...)" => |call| {
-        let appends = call.options(2, &["WriteMode"])?.text("WriteMode")?.as_deref() == Some("append");
+        let appends = call.options(2, &["WriteMode"])?.choice("WriteMode", &["overwrite", "append"])? == "append";
         let (text, name): (String, _) = (call.texts(0)?.iter().flat_map(|line| [line, "\n"]).collect(), call.text(1)?);
         write_lines(&target(call.interp, &name, "")?, appends, &text).map(|()| Value::Unset)
     };
@@ -118,7 +118,8 @@ impl Block {
         Ok(Self { grid, cols, digits })
     }
 
-    fn text(&self, delimiter: &str, always_quotes: bool) -> String {
+    /// `quotes` is which texts get them: 'minimal', 'all' or 'none'.
+    fn text(&self, delimiter: &str, quotes: &str) -> String {
         let mut out = String::new();
         for row in 0..self.grid.rows() {
             for col in 0..self.cols.max(self.grid.length(row)) {
@@ -126,7 +127,8 @@ impl Block {
                 match self.grid.at(row, col) {
                     Entry::Blank => {}
                     Entry::Number(number) => out += &general(number, self.digits),
-                    Entry::Text(text) => out += &quoted(text, if always_quotes { "" } else { delimiter }),
+                    Entry::Text(text) if quotes == "none" => out += text,
+                    Entry::Text(text) => out += &quoted(text, if quotes == "all" { "" } else { delimiter }),
                 }
             }
             out.push('\n');
@@ -165,7 +167,8 @@ fn write_lines(path: &Path, appends: bool, text: &str) -> Result<()> {
 
 /// Writes to the file that the second argument names, or else to one named after the first.
 pub fn write_block(call: &mut Call, block: &Block, options: &Options) -> Result<Value> {
-    let is_sheet = options.text("FileType")?.map(|kind| kind == "spreadsheet");
+    let is_sheet =
+        Some(options.choice("FileType", &FILE_TYPES)?).filter(|&kind| kind != "auto").map(|kind| kind == "spreadsheet");
     let name = if call.len() > 1 { call.text(1)? } else { call.variable_name(0).as_deref().unwrap_or("data").into() };
     let path = target(call.interp, &name, if is_sheet == Some(true) { ".xlsx" } else { ".txt" })?;
     let mode = match options.text("WriteMode")?.map(|mode| mode.to_lowercase()).as_deref() {
@@ -178,19 +181,32 @@ pub fn write_block(call: &mut Call, block: &Block, options: &Options) -> Result<
         }
     };
     if is_sheet.unwrap_or_else(|| has_extension(&path, &["xls", "xlsx", "xlsm"])) {
+        options.refuse(&["Delimiter", "QuoteStrings"], "text files")?;
         let placement =
             Placement { sheet: sheet_of(options.get("Sheet"))?, region: region_of(options.get("Range"))?, mode };
         return workbook::write(&path, &block.grid, &placement).map(|()| Value::Unset);
+    }
+    options.refuse(&["Sheet", "Range"], "workbooks, whose names end in .xlsx")?;
+    if is_sheet.is_none() && has_extension(&path, &["mat", "json", "xml", "html", "ods"]) {
+        return Err(io::failure("write", &path, "tables are written as delimited text or workbooks only")
+            .with_hint("end the name in .csv, .txt or .xlsx"));
     }
     if options.text("Encoding")?.is_some_and(|label| super::streams::encoding(&label).ok() != Some(encoding_rs::UTF_8))
     {
         return Err(error!("tables are written in UTF-8 only").with_hint("for another encoding, use fopen and fprintf"));
     }
     let delimiter = options.text("Delimiter")?.map_or(",".into(), |text| Delimiter::named(&[text]).text());
-    let always_quotes = options
-        .get("QuoteStrings")
-        .is_some_and(|value| value.text().map_or(value.is_true().unwrap_or(false), |word| word == "all"));
-    write_lines(&path, mode == Mode::Append, &block.text(&delimiter, always_quotes)).map(|()| Value::Unset)
+    let quotes = match options.get("QuoteStrings") {
+        Some(flag) if flag.text().is_none() => {
+            if flag.is_true()? {
+                "all"
+            } else {
+                "minimal"
+            }
+        }
+        _ => options.choice("QuoteStrings", &["minimal", "all", "none"])?,
+    };
+    write_lines(&path, mode == Mode::Append, &block.text(&delimiter, quotes)).map(|()| Value::Unset)
 }
 
 fn dlmwrite(call: &mut Call) -> Result<Value> {
@@ -199,8 +215,13 @@ fn dlmwrite(call: &mut Call) -> Result<Value> {
     if call.name == "csvwrite" && call.len() > 1 {
         call.args.insert(2, ",".into());
     }
-    let is_option = |value: &Value| value.text().is_some_and(|word| OPTIONS.contains(&word.to_lowercase().as_str()));
-    let placed = call.rest(2).iter().take_while(|value| !is_option(value)).count();
+    // A longer word in the delimiter's place is a misspelt option.
+    let is_word = |value: &Value| {
+        value.text().is_some_and(|word| {
+            word.trim_start_matches('-').len() > 1 && word.trim_start_matches('-').starts_with(char::is_alphabetic)
+        })
+    };
+    let placed = call.rest(2).iter().take(3).take_while(|value| !is_word(value)).count();
     let options = call.options(2 + placed, &OPTIONS)?;
     let setting = |at: usize| options.get(OPTIONS[at]).or(call.rest(2)[..placed].get(at));
     let delimiter =
@@ -213,7 +234,7 @@ fn dlmwrite(call: &mut Call) -> Result<Value> {
         }
         None => "%.5g".into(),
     };
-    let end = if options.text("newline")?.as_deref() == Some("pc") { "\r\n" } else { "\n" };
+    let end = if options.choice("newline", &["unix", "pc"])? == "pc" { "\r\n" } else { "\n" };
     let (numbers, left) = (call.matrix(1)?, left?);
     let field = if matches!(call.arg(1)?, Value::Char(_)) { "%c" } else { &field };
     let mut text = String::new();

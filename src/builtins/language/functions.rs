@@ -75,6 +75,21 @@ builtins! {
         _ => Err(call.expected(0, "a function handle")),
     };
 
+    /// What a function handle holds: its text, its type, and the variables that an anonymous one has captured.
+    ///
+    /// >> rate = 2; about = functions(@(x) rate * x); disp(about.workspace{1}.rate)
+    /// 2
+    "about = functions(f)" => |call| {
+        let Value::Function(handle) = call.arg(0)? else { return Err(call.expected(0, "a function handle")) };
+        let kind = if handle.is_anonymous() { "anonymous" } else { "simple" };
+        let mut about = crate::value::Struct::from_iter([("function", Value::from(&*handle.text)), ("type", kind.into()), ("file", "".into())]);
+        if handle.is_anonymous() {
+            let captured = Value::from(handle.captured.iter().cloned().collect::<crate::value::Struct>());
+            about.set("workspace", crate::value::Array::scalar(captured).into());
+        }
+        Ok(about.into())
+    };
+
     /// The names of the inputs of a function that `inline` made.
     ///
     /// >> names = argnames(inline('x + y')); disp(names{2})
@@ -161,7 +176,7 @@ builtins! {
     /// 1
     "name = mfilename" | "path = mfilename('fullpath')" => |call| {
         let file = call.interp.running_file().map(|file| file.with_extension("")).unwrap_or_default();
-        let shown = if call.is_empty() { file.file_name().unwrap_or_default() } else { file.as_os_str() };
+        let shown = if call.is_empty() { file.file_name().unwrap_or_default() } else { call.choice(0, &["fullpath"]).map(|_| file.as_os_str())? };
         Ok(shown.to_string_lossy().into_owned().into())
     };
 

@@ -13,14 +13,51 @@ builtins! {
     /// >> try, n = input('How many? '); catch, disp('no answer'), end
     /// How many? no answer
     "x = input(prompt)" | "text = input(prompt, 's')" => |call| {
-        call.interp.show_everything()?;
         let prompt = unescape(&call.text(0)?);
-        let line = call.interp.host.ask(&prompt)?.ok_or_else(|| error!("`input` needs a typed line, but standard input is closed"))?;
+        let line = ask(call, &prompt)?;
         match call.len() {
             1 if line.trim().is_empty() => Ok(Value::empty()),
             1 => call.interp.eval(&line, Scope::Current, 1),
-            _ => Ok(line.into()),
+            _ => call.choice(1, &["s"]).map(|_| line.into()),
         }
+    };
+
+    /// Lists some choices under a title, and asks for the number of one.
+    ///
+    /// >> try, k = menu('Train with', 'trainlm', 'traingd'); catch, disp('no answer'), end
+    /// Train with
+    /// 1) trainlm
+    /// 2) traingd
+    /// Choose a number: no answer
+    "k = menu(title, choice, ...)" => |call| {
+        let choices = if call.len() == 2 { call.texts(1)?.iter().map(|text| text.to_string()).collect() } else { call.words(1)? };
+        let lines: String = choices.iter().zip(1..).map(|(choice, number)| format!("  {number}) {choice}\n")).collect();
+        call.interp.print(&format!("{}\n{lines}", call.text(0)?))?;
+        loop {
+            if let Some(number) = ask(call, "Choose a number: ")?.trim().parse::<usize>().ok().filter(|number| (1..=choices.len()).contains(number)) {
+                return Ok(number.into());
+            }
+        }
+    };
+
+    /// Adds all that is printed to a file as well, until `diary off`. The file is first called `diary`.
+    ///
+    /// >> diary log.txt; disp(1); diary off; type log.txt
+    /// 1
+    /// 1
+    "diary FILE" | "diary off" | "diary" => |call| {
+        let (word, was_on) = (call.words(0)?.pop(), call.interp.diary.take().is_some());
+        match word.as_deref() {
+            Some("off") => return Ok(Value::Unset),
+            None if was_on => return Ok(Value::Unset),
+            None | Some("on") => {}
+            Some(name) => call.interp.state::<DiaryName>().0 = Some(name.into()),
+        }
+        let name = call.interp.state::<DiaryName>().0.clone().unwrap_or("diary".into());
+        let path = crate::builtins::files::target(call.interp, &name, "")?;
+        let opened = std::fs::OpenOptions::new().create(true).append(true).open(&path);
+        call.interp.diary = Some(opened.map_err(|cause| crate::io::failure("write", &path, cause))?);
+        Ok(Value::Unset)
     };
 
     /// Shows the figures, then waits for a key or for some seconds. `pause off` makes it return at once.
@@ -91,6 +128,17 @@ builtins! {
 
 #[derive(Default)]
 struct PausesOff(bool);
+
+#[derive(Default)]
+struct DiaryName(Option<String>);
+
+fn ask(call: &mut Call, prompt: &str) -> Result<String> {
+    call.interp.show_everything()?;
+    call.interp
+        .host
+        .ask(prompt)?
+        .ok_or_else(|| error!("`{}` needs a typed line, but standard input is closed", call.name))
+}
 
 fn pause(call: &mut Call) -> Result<Value> {
     let seconds = match call.text_at(0).map(|word| word.parse().ok()) {

@@ -16,12 +16,12 @@ builtins! {
     /// b
     "clear NAME ..." | "clear" | "clearvars -except NAME ..." | "clearvars" => clear;
 
-    /// Lists the variables, or gives their names in a cell array.
+    /// Lists the variables, or gives their names in a cell array. It takes 'global', '-file' with a file, and '-regexp'.
     ///
     /// >> w = [1 2]; names = who; disp(names{1})
     /// w
     "who" | "names = who(pattern, ...)" => |call| {
-        let names = matching(call, &call.words(0)?, false)?;
+        let (names, _) = listed(call)?;
         if call.outputs > 0 {
             return Ok(Value::cell_of_texts(names));
         }
@@ -99,12 +99,36 @@ fn matcher(patterns: &[String], are_regular: bool) -> Result<impl Fn(&str) -> bo
     })
 }
 
+fn refuse_options(call: &Call, patterns: &[String]) -> Result<()> {
+    let option = patterns.iter().find(|pattern| pattern.starts_with('-'));
+    option.map_or(Ok(()), |option| bail!("`{}` does not support the option {option}", call.name))
+}
+
 fn matching(call: &Call, patterns: &[String], are_regular: bool) -> Result<Vec<Text>> {
-    if let Some(option) = patterns.iter().find(|pattern| pattern.starts_with('-')) {
-        bail!("`{}` does not support the option {option}", call.name);
-    }
+    refuse_options(call, patterns)?;
     let is_chosen = matcher(patterns, are_regular)?;
     Ok(call.interp.variables().into_iter().map(|(name, _)| name.clone()).filter(|name| is_chosen(name)).collect())
+}
+
+/// The names and values that `who` or `whos` is asked about.
+fn listed(call: &mut Call) -> Result<(Vec<Text>, Vec<Value>)> {
+    let mut words = call.words(0)?;
+    let mut take = |option: &str| words.iter().position(|word| word == option).inspect(|&at| drop(words.remove(at)));
+    let (only_global, are_regular, file) = (take("global").is_some(), take("-regexp").is_some(), take("-file"));
+    let mut variables: Vec<(Text, Value)> = match file {
+        Some(at) if at < words.len() => {
+            let loaded =
+                call.interp.call_builtin("load", [words.remove(at).into(), "-mat".into()].into_iter().collect(), 1)?;
+            loaded.record()?.fields().map(|(name, values)| (name.clone(), values[0].clone())).collect()
+        }
+        Some(_) => bail!("'-file' needs the name of a MAT file after it"),
+        None => call.interp.variables().into_iter().map(|(name, value)| (name.clone(), value.clone())).collect(),
+    };
+    refuse_options(call, &words)?;
+    let is_chosen = matcher(&words, are_regular)?;
+    variables.retain(|(name, _)| is_chosen(name) && (!only_global || call.interp.is_global(name)));
+    variables.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(variables.into_iter().unzip())
 }
 
 fn clear(call: &mut Call) -> Result<Value> {
@@ -153,8 +177,7 @@ fn bytes(value: &Value) -> usize {
 }
 
 fn whos(call: &mut Call) -> Result<Value> {
-    let names = matching(call, &call.words(0)?, false)?;
-    let values: Vec<Value> = names.iter().filter_map(|name| call.interp.variable(name).cloned()).collect();
+    let (names, values) = listed(call)?;
     if call.outputs > 0 {
         let mut table = Struct::of_shape(Shape::matrix(names.len(), 1));
         table.set_field("name", names.iter().map(|name| Value::from(&**name)).collect());

@@ -44,6 +44,10 @@ builtins! {
     "q = integral(f, a, b, ...)" | "q = quad(f, a, b, ...)" | "q = quadl(f, a, b, ...)" | "q = quadgk(f, a, b)" => |call| {
         let is_array = call.name == "integral" && call.options(3, &["AbsTol", "RelTol", "ArrayValued"])?.flag("ArrayValued", false)?;
         let (mut f, a, b) = (Function::of(call)?, call.scalar(1)?, call.scalar(2)?);
+        if call.name != "integral" {
+            call.given(3).map(|_| call.scalar(3)).transpose()?;
+            f = f.passing(call.rest(5));
+        }
         if !is_array {
             return area(|x| f.at(call, x), a, b).map(Value::Num);
         }
@@ -82,7 +86,7 @@ fn places(call: &Call, index: Option<usize>, count: usize) -> Result<Vec<f64>> {
 
 fn trapezoids(call: &mut Call) -> Result<Value> {
     let has_x = call.len() == 3 || (call.len() == 2 && (call.args[1].len() != 1 || call.args[0].len() == 1));
-    if let Some(result) = by_parts(call, usize::from(has_x)) {
+    if let Some(result) = by_parts(call, [usize::from(has_x)]) {
         return result;
     }
     let y = call.real(usize::from(has_x))?;

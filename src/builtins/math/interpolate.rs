@@ -20,8 +20,12 @@ builtins! {
             let count = if call.args[0].shape().is_vector() { call.args[0].len() } else { call.args[0].rows() };
             call.args.insert(0, counting(count).into());
         }
-        if let Some(result) = by_parts(call, 1) {
+        if let Some(result) = by_parts(call, [1]) {
             return result;
+        }
+        // An old hint that the points are evenly spaced.
+        if let Some(method) = call.text_at(3).as_deref().and_then(|word| word.strip_prefix('*')) {
+            call.args[3] = method.into();
         }
         let method = if call.given(3).is_some() { call.choice(3, METHODS)? } else { "linear" };
         let outside = match call.args.get(4) {
@@ -42,7 +46,7 @@ builtins! {
         if call.len() == 2 {
             return pieces(call);
         }
-        if let Some(result) = by_parts(call, 1) {
+        if let Some(result) = by_parts(call, [1]) {
             return result;
         }
         if call.args[1].shape().is_vector() {

@@ -123,7 +123,7 @@ builtins! {
     /// >> disp(cross([1 0 0], [0 1 0]))
     /// 0 0 1
     "C = cross(A, B)" | "C = cross(A, B, dim)" => |call| {
-        if let Some(result) = by_parts(call, 0).or_else(|| by_parts(call, 1)) {
+        if let Some(result) = by_parts(call, 0..2) {
             return result;
         }
         let (a, b) = (call.real(0)?, call.real(1)?);

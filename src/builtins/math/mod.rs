@@ -42,9 +42,10 @@ pub const FILES: &[&[Builtin]] = &[
     systems::BUILTINS,
 ];
 
-/// If an argument in which the function is linear is complex: the result from its real and imaginary parts.
-fn by_parts(call: &mut Call, index: usize) -> Option<Result<Value>> {
-    let Some(Value::Complex(numbers)) = call.args.get(index).cloned() else { return None };
+/// If one of the arguments in which the function is linear is complex: the result from its real and imaginary parts.
+fn by_parts(call: &mut Call, linear: impl IntoIterator<Item = usize>) -> Option<Result<Value>> {
+    let index = linear.into_iter().find(|&at| matches!(call.args.get(at), Some(Value::Complex(_))))?;
+    let numbers = call.args[index].complex().ok()?;
     let mut on = |part: fn(&Complex64) -> f64| {
         let mut arguments = call.args.clone();
         arguments[index] = numbers.map(part).into();

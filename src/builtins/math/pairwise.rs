@@ -73,15 +73,16 @@ builtins! {
     /// >> disp([bitxor(12, 10) bitshift(1, 3)])
     /// 6 8
     "C = bitand(A, B)" | "C = bitor(A, B)" | "C = bitxor(A, B)" | "C = bitshift(A, n)" | "b = bitget(A, n)" => |call| {
-        check_whole(call, if call.name == "bitshift" { f64::MIN } else { 0.0 })?;
+        let is_signed = call.args.iter().filter_map(Value::typed_class).any(|class| class.is_integer() && class.limits().0 < 0.0);
+        check_whole(call, if is_signed || call.name == "bitshift" { f64::MIN } else { 0.0 })?;
         let (name, room) = (call.name, call.args[0].typed_class().map_or(f64::INFINITY, |class| class.limits().1 + 1.0));
         let are_logical = call.args.iter().all(Value::is_logical);
         let bits = pairwise(call, |a, b| match name {
-            "bitand" => (a as u64 & b as u64) as f64,
-            "bitor" => (a as u64 | b as u64) as f64,
-            "bitxor" => (a as u64 ^ b as u64) as f64,
+            "bitand" => (a as i128 & b as i128) as f64,
+            "bitor" => (a as i128 | b as i128) as f64,
+            "bitxor" => (a as i128 ^ b as i128) as f64,
             "bitshift" => (a * b.exp2()).floor() % room,
-            _ => (a / (b - 1.0).exp2()).floor() % 2.0,
+            _ => (a / (b - 1.0).exp2()).floor().rem_euclid(2.0),
         })?;
         Ok(if are_logical { bits.real()?.map(|&bit| bit != 0.0).into() } else { bits })
     };

@@ -13,7 +13,7 @@ builtins! {
     ///
     /// >> disp(sum([1 2; 3 4], 2)')
     /// 3 7
-    "S = sum(A)" | "S = sum(A, dim, ...)" => |call| Reduction::of(call, 1)?.sum(), fast Kernel::Reduce(vector::sum);
+    "S = sum(A)" | "S = sum(A, dim, ...)" => |call| total(call, Reduction::sum), fast Kernel::Reduce(vector::sum);
 
     /// The mean of each column, or along a dimension. The options are 'all' and 'omitnan'.
     ///
@@ -25,13 +25,10 @@ builtins! {
     ///
     /// >> disp(prod(1:5))
     /// 120
-    "P = prod(A)" | "P = prod(A, dim, ...)" => |call| {
-        let job = Reduction::of(call, 1)?;
-        match &job.values {
-            Value::Complex(numbers) => Ok(numbers.reduce(job.axis, |lane| lane.iter().product::<Complex64>())?.into()),
-            _ => job.each_lane(|lane| lane.iter().product()),
-        }
-    };
+    "P = prod(A)" | "P = prod(A, dim, ...)" => |call| total(call, |job| match &job.values {
+        Value::Complex(numbers) => Ok(numbers.reduce(job.axis, |lane| lane.iter().product::<Complex64>())?.into()),
+        _ => job.each_lane(|lane| lane.iter().product()),
+    });
 
     /// The largest of each column and where it is, or the larger of two arrays element by element. NaN is passed over.
     ///
@@ -184,6 +181,17 @@ impl Reduction {
     }
 }
 
+/// A sum or a product, which with 'native' stays logical.
+fn total(call: &mut Call, of: impl Fn(&Reduction) -> Result<Value>) -> Result<Value> {
+    let stays_logical = call.args[0].is_logical() && call.take_flag("native");
+    let result = of(&Reduction::of(call, 1)?)?;
+    Ok(if stays_logical { result.real()?.map(|&x| x != 0.0).into() } else { result })
+}
+
+fn includes_nan(call: &mut Call) -> bool {
+    call.take_flag("includenan") || call.take_flag("includemissing")
+}
+
 fn known(lane: &[Complex64]) -> impl Iterator<Item = &Complex64> {
     lane.iter().filter(|z| !z.is_nan())
 }
@@ -204,8 +212,9 @@ fn mean(call: &mut Call) -> Result<Value> {
 }
 
 fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, f64) -> bool) -> Result<Value> {
-    let keeps_nan = call.len() > 2 && call.take_flag("includenan");
-    if call.len() == 2 || call.given(1).is_some() {
+    let is_pair = call.len() == 2 || call.given(1).is_some();
+    let keeps_nan = call.len() > 2 && includes_nan(call);
+    if is_pair {
         if call.outputs > 1 || (call.len() > 2 && !call.take_flag("omitnan")) {
             bail!(
                 "`{0}` of two arrays takes no dimension and gives one output; for a dimension, write {0}(A, [], dim)",
@@ -273,7 +282,12 @@ fn cumulative(call: &mut Call) -> Result<Value> {
         return Ok(Value::empty());
     }
     let (reverse, _) = (call.take_flag("reverse"), call.take_flag("forward"));
-    let keeps_nan = call.take_flag("includenan");
+    let keeps_nan = includes_nan(call);
+    if call.take_flag("all") {
+        return Err(
+            crate::error!("`{}` runs along one dimension", call.name).with_hint("for all elements, give it A(:)")
+        );
+    }
     let job = Reduction::of(call, 1)?;
     let (step, neutral): (fn(f64, f64) -> f64, f64) = match (call.name, &job.values) {
         ("cumsum", Value::Complex(numbers)) => return Ok(running(numbers, job.axis, reverse, |a, b| a + b)?.into()),

@@ -7,18 +7,18 @@ use crate::{bail, builtins};
 use smallvec::smallvec;
 
 builtins! {
-    /// A zero of a function, near a point or within [a b] where it changes sign.
+    /// A zero of a function, near a point or within [a b] where it changes sign. It is found to full precision.
     ///
     /// >> disp(fzero(@cos, 1))
     /// 1.5708
-    "[x, value, converged] = fzero(f, x0)" | "[x, value] = fzero(f, x0, options)" => zero;
+    "[x, value, converged] = fzero(f, x0)" | "[x, value] = fzero(f, x0, options, ...)" => zero;
 
-    /// A local minimum of a function of one number between a and b.
+    /// A local minimum of a function of one number between a and b. It is found to full precision.
     ///
     /// >> disp(fminbnd(@cos, 3, 4))
     /// 3.1416
-    "[x, value, converged] = fminbnd(f, a, b)" | "[x, value] = fminbnd(f, a, b, options)" => |call| {
-        let (mut f, mut low, mut high) = (Function::of(call)?, call.scalar(1)?, call.scalar(2)?);
+    "[x, value, converged] = fminbnd(f, a, b)" | "[x, value] = fminbnd(f, a, b, options, ...)" => |call| {
+        let (mut f, mut low, mut high) = (Function::before_options(call, 3)?, call.scalar(1)?, call.scalar(2)?);
         for _ in 0..100 {
             let step = (high - low) * (3.0 - 5f64.sqrt()) / 2.0;
             if f.at(call, low + step)? < f.at(call, high - step)? { high -= step } else { low += step }
@@ -30,7 +30,7 @@ builtins! {
     ///
     /// >> disp(round(fminsearch(@(w) sum((w - [1 2]).^2), [0 0]), 2))
     /// 1 2
-    "[x, value, converged] = fminsearch(f, x0)" | "[x, value, converged] = fminsearch(f, x0, options)" => simplex;
+    "[x, value, converged] = fminsearch(f, x0)" | "[x, value, converged] = fminsearch(f, x0, options, ...)" => simplex;
 
     /// Settings for the solvers: `optimset` and `optimoptions` for those that search, `odeset` for `ode45`.
     /// 'Display' is accepted, and nothing is displayed.
@@ -52,6 +52,8 @@ builtins! {
 /// The function in the first argument: a handle, a name or a formula.
 pub(super) struct Function {
     pub handle: Value,
+    /// Further inputs, which older scripts give after the solver's own.
+    extras: Vec<Value>,
     calls: f64,
 }
 
@@ -63,18 +65,28 @@ impl Function {
             }
             _ => call.args[0].clone(),
         };
-        Ok(Self { handle, calls: 0.0 })
+        Ok(Self { handle, extras: Vec::new(), calls: 0.0 })
+    }
+
+    /// The function of a solver that takes its options at an index, and passes on the arguments after them.
+    fn before_options(call: &mut Call, index: usize) -> Result<Self> {
+        call.given(index).map(|_| call.convert(index, Value::record)).transpose()?;
+        Ok(Self::of(call)?.passing(call.rest(index + 1)))
+    }
+
+    pub fn passing(self, extras: &[Value]) -> Self {
+        Self { extras: extras.to_vec(), ..self }
     }
 
     pub fn at(&mut self, call: &mut Call, x: impl Into<Value>) -> Result<f64> {
         self.calls += 1.0;
         call.interp.check_interrupt()?;
-        call.interp.call(&self.handle, smallvec![x.into()], 1)?.scalar()
+        call.interp.call(&self.handle, [x.into()].into_iter().chain(self.extras.iter().cloned()).collect(), 1)?.scalar()
     }
 }
 
 fn zero(call: &mut Call) -> Result<Value> {
-    let mut f = Function::of(call)?;
+    let mut f = Function::before_options(call, 2)?;
     let brackets: Vec<[f64; 2]> = match *call.real(1)?.data() {
         [low, high] => vec![[low, high]],
         [start] => {
@@ -104,7 +116,7 @@ fn zero(call: &mut Call) -> Result<Value> {
 
 /// As in Lagarias, Reeds, Wright and Wright (1998).
 fn simplex(call: &mut Call) -> Result<Value> {
-    let (mut f, start) = (Function::of(call)?, call.real(1)?);
+    let (mut f, start) = (Function::before_options(call, 2)?, call.real(1)?);
     let (size, shape): (usize, Shape) = (start.len(), start.shape().clone());
     let option = |name, default: f64| setting(call, 2, name, default);
     let (most_steps, most_calls) =

@@ -1,11 +1,11 @@
 //! Filters, convolution and the Fourier transform.
 
+use super::by_parts;
 use crate::builtins;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::vector;
-use crate::syntax::ast::BinaryOp;
-use crate::value::{Array, Complex64, Shape, Value, ops};
+use crate::value::{Array, Complex64, Shape, Value};
 use std::f64::consts::{PI, TAU};
 
 builtins! {
@@ -20,8 +20,8 @@ builtins! {
     /// >> disp(conv([1 2], [1 3 1]))
     /// 1 5 7 2
     "w = conv(u, v)" | "w = conv(u, v, part)" => |call| {
-        if let Some(result) = by_parts(call, 0..2)? {
-            return Ok(result);
+        if let Some(result) = by_parts(call, 0..2) {
+            return result;
         }
         let (u, v, part) = (call.real(0)?, call.real(1)?, part(call)?);
         let as_row = if part == "full" && v.len() > u.len() { v.rows() == 1 } else { u.rows() == 1 };
@@ -40,8 +40,8 @@ builtins! {
             call.args[1] = Array::from_fn(down.len(), across.len(), |row, col| down[row] * across[col])?.into();
             call.args[0] = call.args.remove(2);
         }
-        if let Some(result) = by_parts(call, 0..2)? {
-            return Ok(result);
+        if let Some(result) = by_parts(call, 0..2) {
+            return result;
         }
         let (a, b) = (call.matrix(0)?, call.matrix(1)?);
         if call.name == "conv2" {
@@ -55,11 +55,23 @@ builtins! {
     ///
     /// >> disp(abs(fft([1 1 1 1])))
     /// 4 0 0 0
-    "Y = fft(X)" | "Y = fft(X, n, dim)" | "X = ifft(Y)" | "X = ifft(Y, n, dim)" => |call| {
+    "Y = fft(X)" | "Y = fft(X, n, dim)" | "X = ifft(Y)" | "X = ifft(Y, n, dim, 'symmetric')" => |call| {
+        let is_symmetric = call.name == "ifft" && !call.take_flag("nonsymmetric") && call.take_flag("symmetric");
+        if call.len() > 3 {
+            return Err(call.expected(3, "'symmetric'"));
+        }
         let values = call.convert(0, Value::complex)?;
         let axis = call.axis(2)?.unwrap_or(values.shape().first_long_axis());
         let length = if call.given(1).is_some() { call.count(1)? } else { values.shape().extent(axis) };
-        Ok(transform(&values, axis, length, call.name == "ifft")?.into())
+        if !is_symmetric {
+            return Ok(transform(&values, axis, length, call.name == "ifft")?.into());
+        }
+        // The second half is taken to mirror the first.
+        let mirrored = values.map_lanes(axis, length, |lane, out| {
+            let at = |at: usize| lane.get(at).copied().unwrap_or_default();
+            out.iter_mut().enumerate().for_each(|(k, out)| *out = if 2 * k > length { at(length - k).conj() } else { at(k) });
+        })?;
+        Ok(transform(&mirrored, axis, length, true)?.map(|z| z.re).into())
     };
 
     /// The Fourier transform of a matrix along both dimensions, or its inverse.
@@ -160,9 +172,9 @@ fn convolve(a: &Array<f64>, b: &Array<f64>, part: &str) -> Result<Array<f64>> {
 
 fn filter(call: &mut Call) -> Result<Value> {
     if call.given(3).is_none()
-        && let Some(result) = by_parts(call, 2..3)?
+        && let Some(result) = by_parts(call, 2..3)
     {
-        return Ok(result);
+        return result;
     }
     let (b, a, x) = (call.real(0)?, call.real(1)?, call.real(2)?);
     let lead = a
@@ -218,17 +230,6 @@ fn transform(values: &Array<Complex64>, axis: usize, length: usize, inverse: boo
             out.iter_mut().for_each(|z| *z /= length as f64);
         }
     })
-}
-
-/// If one of the arguments in which the function is linear is complex, the result from its two parts.
-fn by_parts(call: &mut Call, mut linear: std::ops::Range<usize>) -> Result<Option<Value>> {
-    let Some(at) = linear.find(|&at| matches!(call.args[at], Value::Complex(_))) else { return Ok(None) };
-    let numbers = call.args[at].complex()?;
-    let [re, im] = [numbers.map(|z| z.re), numbers.map(|z| z.im)].map(|part| {
-        call.args[at] = part.into();
-        call.interp.call_builtin(call.name, call.args.clone(), 1)
-    });
-    ops::apply(BinaryOp::Add, re?, ops::apply(BinaryOp::Multiply, im?, Complex64::I.into())?).map(Some)
 }
 
 fn cross_correlation(call: &mut Call) -> Result<Value> {

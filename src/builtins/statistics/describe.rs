@@ -281,7 +281,8 @@ fn spread(call: &mut Call) -> Result<Value> {
         });
         return Ok(ops::broadcast_real(re?, im?, |re, im| finish(re + im))?.into());
     }
-    let job = Reduction::of(call, 2)?;
+    let mut job = Reduction::of(call, 2)?;
+    job.class = job.class.filter(|class| !class.is_integer());
     let spreads = match *weights.data() {
         [w @ (0.0 | 1.0)] => job.each_lane(|lane| finish(variance(lane, 1.0 - w))),
         _ if weights.len() > 1 && weights.len() == job.values.shape().extent(job.axis) && !job.omit_nan => job

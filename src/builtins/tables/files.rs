@@ -22,7 +22,7 @@ builtins! {
 
     /// How `readtable` would read a file, as a struct to change and give to `readtable` after the file's name.
     ///
-    /// Its `VariableNames` and `SelectedVariableNames` may be set. It takes the options of `readtable`.
+    /// Its `VariableNames`, `SelectedVariableNames`, and `DataLines` or `DataRange` may be set. It takes the options of `readtable`.
     ///
     /// >> writelines({'x,y', '1,2'}, 'd.csv'); how = detectImportOptions('d.csv');
     /// >> how.SelectedVariableNames = {'y'}; T = readtable('d.csv', how); disp(mat2str(T{:, :}))
@@ -61,15 +61,32 @@ builtins! {
 /// With a struct from `detectImportOptions`, whose further fields are taken as options.
 fn readtable(call: &mut Call) -> Result<Table> {
     let Some(Value::Struct(how)) = call.args.get(1).cloned() else { return read_by_options(call) };
-    let others = how.names().filter(|name| !["VariableNames", "SelectedVariableNames", "Options"].contains(&&***name));
+    let own = ["VariableNames", "SelectedVariableNames", "Options", "DataLines", "DataRange"];
+    let others = how.names().filter(|name| !own.contains(&&***name));
     let field = |name: &str| how.get(name).filter(|value| !value.is_empty());
     let mut given = field("Options").map(Value::cell).transpose()?.map(|items| items.to_vec()).unwrap_or_default();
     given.extend(others.filter_map(|name| Some([Value::from(&**name), field(name)?.clone()])).flatten());
+    if let Some(range) = field("DataLines").or(field("DataRange")) {
+        let range = match range.real().ok().filter(|_| range.is_numeric()).as_deref().map(Array::data) {
+            Some(&[first, f64::INFINITY]) => first.into(),
+            Some(&[first, last]) => format!("{first}:{last}").into(),
+            _ => range.clone(),
+        };
+        given.extend(["Range".into(), range, "ReadVariableNames".into(), false.into()]);
+    }
     call.args.remove(1);
     call.args.insert_many(1, given);
     let mut table = read_by_options(call)?;
     field("VariableNames").map(|names| table.rename(texts_of(names)?)).transpose()?;
     Ok(table.with_variables(&table.variables(field("SelectedVariableNames").unwrap_or(&Value::Colon))?))
+}
+
+/// `readmatrix` with a struct from `detectImportOptions`. A column of text is NaN.
+pub fn numbers_by_layout(call: &mut Call) -> Result<Value> {
+    let table = readtable(call)?;
+    let columns: Vec<_> = table.columns.iter().map(|column| column.real().ok()).collect();
+    Array::from_fn(table.rows, columns.len(), |row, col| columns[col].as_ref().map_or(f64::NAN, |numbers| numbers[row]))
+        .map(Value::from)
 }
 
 fn read_by_options(call: &mut Call) -> Result<Table> {

@@ -49,13 +49,37 @@ builtins! {
     /// >> disp(mat2str(rmmissing([1 NaN; 3 4])))
     /// [3 4]
     "[B, dropped] = rmmissing(A)" | "[B, dropped] = rmmissing(A, dim)" => |call| {
-        let (data, gaps) = (call.arg(0)?, by_variable(call.arg(0)?, &gaps)?);
-        let is_row = gaps.shape().is_row() && data.as_object::<Table>().is_none();
-        let axis = call.axis(1)?.unwrap_or(usize::from(is_row)).min(1);
-        let dropped = gaps.reduce(1 - axis, |lane| lane.contains(&true))?;
-        let mut subscripts = [Value::Colon, Value::Colon];
-        subscripts[axis] = dropped.map(|gap| !gap).into();
-        Ok(Value::list(vec![value::read(data, &[Subscript::Paren(subscripts.into_iter().collect())])?, dropped.into()]))
+        without_marked(call.arg(0)?, &by_variable(call.arg(0)?, &gaps)?, call.axis(1)?)
+    };
+
+    /// Drops the elements of a vector, or the rows, in which `isoutlier` finds one.
+    ///
+    /// >> disp(rmoutliers([1 2 100 3]))
+    /// 1 2 3
+    "[B, dropped] = rmoutliers(A)" | "[B, dropped] = rmoutliers(A, method)" => |call| {
+        if call.len() > 1 {
+            call.text(1)?;
+        }
+        let outliers = call.interp.call_builtin("isoutlier", call.args.clone(), 1)?.logical()?;
+        without_marked(call.arg(0)?, &outliers, None)
+    };
+
+    /// Replaces what `isoutlier` finds, by a number or as `fillmissing` would.
+    ///
+    /// >> disp(filloutliers([1 2 100 4], 'linear'))
+    /// 1 2 3 4
+    "[B, replaced] = filloutliers(A, fill)" | "[B, replaced] = filloutliers(A, fill, method)" => |call| {
+        let (data, fill) = (call.real(0)?, call.args.remove(1));
+        if call.len() > 1 {
+            call.text(1)?;
+        }
+        let outliers = call.interp.call_builtin("isoutlier", call.args.clone(), 1)?.logical()?;
+        let gapped = Value::from(value::ops::broadcast(&data, &outliers, |&x, &is_out| if is_out { f64::NAN } else { x })?);
+        let how = if fill.is_numeric() { vec!["constant".into(), fill] } else { vec![fill] };
+        let filled = call.interp.call_builtin("fillmissing", [gapped].into_iter().chain(how).collect(), 1)?.real()?;
+        // The gaps that were there before stay.
+        let result = value::ops::broadcast(&data, &filled, |&old, &new| if old.is_nan() { old } else { new })?;
+        Ok(Value::list(vec![Value::of_class(call.args[0].typed_class(), result), Value::Logical(outliers)]))
     };
 
     /// Fills each NaN of a column: with a 'constant', or from the 'previous', 'next' or 'nearest' value, or 'linear'.
@@ -71,6 +95,15 @@ builtins! {
         }
         Ok(Value::object(table))
     };
+}
+
+fn without_marked(data: &Value, gaps: &Array<bool>, axis: Option<usize>) -> Result<Value> {
+    let is_row = gaps.shape().is_row() && data.as_object::<Table>().is_none();
+    let axis = axis.unwrap_or(usize::from(is_row)).min(1);
+    let dropped = gaps.reduce(1 - axis, |lane| lane.contains(&true))?;
+    let mut subscripts = [Value::Colon, Value::Colon];
+    subscripts[axis] = dropped.map(|gap| !gap).into();
+    Ok(Value::list(vec![value::read(data, &[Subscript::Paren(subscripts.into_iter().collect())])?, dropped.into()]))
 }
 
 /// A test of each element of an array, or of each row of each variable of a table.

@@ -9,6 +9,7 @@ mod show;
 mod table;
 
 pub(super) use categorical::Categorical;
+pub(super) use files::numbers_by_layout;
 pub(super) use table::Table;
 
 use crate::diag::Result;

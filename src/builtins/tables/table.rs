@@ -136,6 +136,15 @@ impl Table {
         alike.next().filter(|_| alike.next().is_none()).unwrap_or(name).clone()
     }
 
+    /// The name of the variable that `T.(2)` means, or else the name as it is.
+    fn named(&self, field: &Text) -> Result<Text> {
+        let number = field.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')?.parse::<f64>().ok());
+        match number.filter(|_| !self.names.contains(field)) {
+            Some(number) => Ok(self.names[self.variables(&number.into())?[0]].clone()),
+            None => Ok(field.clone()),
+        }
+    }
+
     fn row_positions(&self, subscript: &Value) -> Result<Vec<usize>> {
         picked(subscript, &self.row_names, self.rows, "row")
     }
@@ -335,6 +344,14 @@ impl Table {
         let keys = signs.as_ref().map(|signs| Value::from(signs.map(|key| key.abs()))).or(arguments.get(1).cloned());
         let keys = self.variables(&keys.unwrap_or(Value::Colon))?;
         let directions = arguments.get(2).map(texts_of).transpose()?.unwrap_or_default();
+        if let Some(word) =
+            directions.iter().find(|word| !"ascend".starts_with(&***word) && !"descend".starts_with(&***word))
+        {
+            bail!("a direction is 'ascend' or 'descend', not '{word}'");
+        }
+        if arguments.len() > 3 {
+            bail!("`sortrows` of a table takes the variables and their directions, and no further option");
+        }
         let mut order: Vec<usize> = (0..self.rows).collect();
         for (turn, &key) in keys.iter().enumerate().rev() {
             let falls = signs.as_ref().is_some_and(|signs| signs[turn] < 0.0)
@@ -370,7 +387,7 @@ impl Object for Table {
                 "Properties" => self.properties().into(),
                 "Variables" => self.array()?,
                 "Row" if !self.names.contains(name) => Value::cell_of_texts(&self.row_names),
-                _ => self.columns[self.variables(&Value::string(name))?[0]].clone(),
+                _ => self.columns[self.variables(&Value::string(&self.named(name)?))?[0]].clone(),
             },
         };
         Ok((reached, 1))
@@ -382,8 +399,11 @@ impl Object for Table {
         }
         // Any other store works on a copy, so that a failure changes nothing.
         let (mut next, mut path) = (self.clone(), path.to_vec());
-        if let (LetterCase::Ignored, Subscript::Field(name)) = (self.letter_case.get(), &mut path[0]) {
-            *name = self.respelled(name);
+        if let Subscript::Field(name) = &mut path[0] {
+            *name = self.named(name)?;
+            if self.letter_case.get() == LetterCase::Ignored {
+                *name = self.respelled(name);
+            }
         }
         match &path[..] {
             [Subscript::Field(name), rest @ ..] if &**name == "Properties" => {

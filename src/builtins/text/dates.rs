@@ -112,9 +112,10 @@ builtins! {
     ///
     /// >> fprintf('%d\n', weekday('2024-03-01'))
     /// 6
-    "[n, name] = weekday(t)" => |call| {
+    "[n, name] = weekday(t)" | "[n, name] = weekday(t, 'long')" => |call| {
         let days = day_numbers(call.arg(0)?, None, false)?;
-        let names = days.try_map(|&day| written(day, "%a"))?;
+        let is_long = call.len() > 1 && call.choice(1, &["short", "long"])? == "long";
+        let names = days.try_map(|&day| written(day, if is_long { "%A" } else { "%a" }))?;
         Ok(Value::list(vec![days.map(|day| (day.floor() + 5.0).rem_euclid(7.0) + 1.0).into(), Value::char_rows(&names)?]))
     };
 

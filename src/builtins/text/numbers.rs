@@ -137,6 +137,9 @@ fn num2str(call: &mut Call) -> Result<Value> {
 
 fn mat2str(call: &mut Call) -> Result<Value> {
     let with_class = call.take_flag("class");
+    if call.len() > 2 {
+        return Err(call.expected(2, "'class'"));
+    }
     let (value, digits) = (call.arg(0)?, digits(call, 1)?.unwrap_or(15));
     let [rows, cols] = value.shape().as_matrix().ok_or_else(|| call.expected(0, "a matrix"))?;
     let items: Array<String> = match value {
