@@ -1,12 +1,13 @@
 //! Searches along a line for a lower performance.
 
+use super::interval::Interval;
 use super::{Objective, Point, SearchFn};
 use crate::diag::Result;
 use crate::nn::Params;
 use crate::numeric::vector::{dot, norm};
 
 /// The most points that one search tries.
-const TRIALS: usize = 40;
+pub const TRIALS: usize = 40;
 
 pub struct LineSearch {
     function: SearchFn,
@@ -15,6 +16,8 @@ pub struct LineSearch {
     /// The fraction to which the slope must have flattened.
     beta: f64,
     first_length: f64,
+    /// The length to which an interval is narrowed.
+    tolerance: f64,
     shrink: [f64; 2],
     longest: f64,
     /// The decrease that the last search achieved.
@@ -24,10 +27,10 @@ pub struct LineSearch {
 
 /// A step along the line, with the performance and the slope there.
 #[derive(Clone, Copy)]
-struct Sample {
-    step: f64,
-    f: f64,
-    slope: f64,
+pub struct Sample {
+    pub step: f64,
+    pub f: f64,
+    pub slope: f64,
 }
 
 impl LineSearch {
@@ -37,6 +40,7 @@ impl LineSearch {
             alpha: params.number("alpha")?,
             beta: params.number("beta")?,
             first_length: params.number("delta")?,
+            tolerance: params.number("delta")? / params.number("scal_tol")?,
             shrink: [params.number("low_lim")?, params.number("up_lim")?],
             longest: params.number("maxstep")?,
             decrease: None,
@@ -65,7 +69,18 @@ impl LineSearch {
         };
         match self.function {
             SearchFn::Backtracking => self.backtrack(start, length, &mut visit),
-            _ => self.bracket(start, length, &mut visit),
+            SearchFn::Charalambous => self.bracket(start, length, &mut visit),
+            function => {
+                let [first, farthest, tolerance] =
+                    [self.first_length, self.longest, self.tolerance].map(|distance| distance / length);
+                let mut sample = |step| visit(step).0;
+                match (Interval::locate(start, first, farthest, &mut sample), function) {
+                    (None, _) => {}
+                    (Some(interval), SearchFn::Golden) => interval.golden(tolerance, &mut sample),
+                    (Some(interval), SearchFn::Brent) => interval.brent(tolerance, &mut sample),
+                    (Some(interval), _) => interval.hybrid(tolerance, &mut sample),
+                }
+            }
         }
         self.trial = trial;
         self.decrease = Some(from.f - lowest).filter(|&decrease| decrease > 0.0);
@@ -120,7 +135,7 @@ impl LineSearch {
 }
 
 /// The minimum of the cubic through two samples; NaN if it has none.
-fn cubic_minimum(a: Sample, b: Sample) -> f64 {
+pub fn cubic_minimum(a: Sample, b: Sample) -> f64 {
     let bend = a.slope + b.slope - 3.0 * (a.f - b.f) / (a.step - b.step);
     let root = (bend * bend - a.slope * b.slope).sqrt().copysign(b.step - a.step);
     b.step - (b.step - a.step) * (b.slope + root - bend) / (b.slope - a.slope + 2.0 * root)

@@ -5,6 +5,7 @@ mod descent;
 mod directions;
 mod functions;
 mod incremental;
+mod interval;
 mod jacobian;
 mod kronecker;
 mod line_search;
