@@ -6,6 +6,7 @@ mod cholesky;
 pub mod complex;
 mod lu;
 mod memory;
+mod old_normal;
 mod product;
 mod qr;
 mod random;

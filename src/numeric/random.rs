@@ -1,5 +1,6 @@
 //! MATLAB's random streams: the Mersenne twister, and the two older generators that textbooks select.
 
+use super::old_normal::{Mixer, OldNormal};
 use rand_mt::Mt;
 use std::sync::LazyLock;
 
@@ -12,7 +13,7 @@ pub struct Random {
     seed: u32,
     uniform: Generator,
     /// In the old modes `randn` has a state of its own.
-    normal: Option<Generator>,
+    normal: Option<OldNormal>,
 }
 
 impl Random {
@@ -33,8 +34,7 @@ impl Random {
 
     /// `rand('seed', seed)`: the generator of MATLAB 4.
     pub fn seed_version4(&mut self, seed: f64) {
-        let start = (u64::from(whole(seed)) << 16) % LEHMER_MODULUS;
-        self.replace_uniform(Generator::Lehmer(if start == 0 { 1_144_108_930 } else { start }));
+        self.replace_uniform(Generator::Lehmer(Lehmer::new(whole(seed))));
     }
 
     /// `rand('state', seed)`: the generator of MATLAB 5 to 7.3.
@@ -42,15 +42,20 @@ impl Random {
         self.replace_uniform(Generator::Borrow(Box::new(SubtractWithBorrow::new(whole(seed)))));
     }
 
-    /// `randn('seed', seed)` and `randn('state', seed)`. Repeatable, but not MATLAB's old normal values.
-    pub fn seed_normal(&mut self, seed: f64) {
-        self.normal = Some(Generator::Twister(Box::new(Mt::new_with_key([whole(seed)]))));
+    /// `randn('seed', seed)`.
+    pub fn seed_normal_version4(&mut self, seed: f64) {
+        self.normal = Some(OldNormal::Polar(Lehmer::new(whole(seed))));
+    }
+
+    /// `randn('state', seed)`.
+    pub fn seed_normal_version5(&mut self, seed: f64) {
+        self.normal = Some(OldNormal::Ziggurat(Mixer::new(whole(seed))));
     }
 
     fn replace_uniform(&mut self, generator: Generator) {
         self.uniform = generator;
         if self.normal.is_none() {
-            self.seed_normal(0.0);
+            self.seed_normal_version5(0.0);
         }
     }
 
@@ -62,7 +67,10 @@ impl Random {
 
     /// Standard normal, by the ziggurat of Marsaglia and Tsang (2000).
     pub fn normal(&mut self) -> f64 {
-        let source = self.normal.as_mut().unwrap_or(&mut self.uniform);
+        if let Some(old) = &mut self.normal {
+            return old.next();
+        }
+        let source = &mut self.uniform;
         let Ziggurat { edge, height } = &*ZIGGURAT;
         loop {
             let (high, low) = (source.bits(), source.bits());
@@ -114,8 +122,7 @@ fn whole(seed: f64) -> u32 {
 #[derive(Clone, Debug)]
 enum Generator {
     Twister(Box<Mt>),
-    /// Park and Miller (1988).
-    Lehmer(u64),
+    Lehmer(Lehmer),
     Borrow(Box<SubtractWithBorrow>),
 }
 
@@ -137,10 +144,7 @@ impl Generator {
                 let bits = u64::from(twister.next_u32() >> 5) << 26 | u64::from(twister.next_u32() >> 6);
                 bits.max(1) as i64 as f64 * ULP
             }
-            Self::Lehmer(state) => {
-                *state = *state * 16807 % LEHMER_MODULUS;
-                *state as f64 / LEHMER_MODULUS as f64
-            }
+            Self::Lehmer(generator) => generator.next(),
             Self::Borrow(generator) => generator.next(),
         }
     }
@@ -151,6 +155,22 @@ impl Generator {
             Self::Twister(twister) => twister.next_u32(),
             _ => (self.next() * 2f64.powi(32)) as u32,
         }
+    }
+}
+
+/// Park and Miller (1988).
+#[derive(Clone, Debug)]
+pub struct Lehmer(u64);
+
+impl Lehmer {
+    fn new(seed: u32) -> Self {
+        let start = (u64::from(seed) << 16) % LEHMER_MODULUS;
+        Self(if start == 0 { 1_144_108_930 } else { start })
+    }
+
+    pub fn next(&mut self) -> f64 {
+        self.0 = self.0 * 16807 % LEHMER_MODULUS;
+        self.0 as f64 / LEHMER_MODULUS as f64
     }
 }
 
@@ -183,7 +203,7 @@ impl SubtractWithBorrow {
     }
 }
 
-fn shift(register: &mut u32) -> u32 {
+pub fn shift(register: &mut u32) -> u32 {
     *register ^= *register << 13;
     *register ^= *register >> 17;
     *register ^= *register << 5;
@@ -209,6 +229,6 @@ static ZIGGURAT: LazyLock<Ziggurat> = LazyLock::new(|| {
     Ziggurat { edge, height: edge.map(bell) }
 });
 
-fn bell(x: f64) -> f64 {
+pub fn bell(x: f64) -> f64 {
     (-0.5 * x * x).exp()
 }

@@ -16,10 +16,10 @@ builtins! {
     "A = rand" | "A = rand(m, n, ...)" | "rand('state', seed)" => |call| drawing(call, |call| draw(call, Random::uniform)),
         fast Kernel::Draw(Random::uniform);
 
-    /// Normal random numbers with mean 0 and deviation 1. They repeat with the seed, but are not MATLAB's own.
+    /// Normal random numbers with mean 0 and deviation 1. `randn('seed', n)` and 'state' select the old generators.
     ///
-    /// >> disp(abs(std(randn(1, 10000)) - 1) < 0.05)
-    /// 1
+    /// >> disp(randn(1, 3))
+    /// 0.5377 1.8339 -2.2588
     "A = randn" | "A = randn(m, n, ...)" | "randn('state', seed)" => |call| drawing(call, |call| draw(call, Random::normal)),
         fast Kernel::Draw(Random::normal);
 
@@ -61,9 +61,16 @@ builtins! {
     /// 1
     "rng(seed)" | "rng(seed, 'twister')" | "state = rng" => |call| {
         let before = Value::object(State(call.interp.random.clone()));
-        if call.len() > 1 && call.choice(1, &["twister", "v4", "v5uniform"])? != "twister" {
-            let (seed, is_v4) = (call.scalar(0)?, call.text(1)? == "v4");
-            if is_v4 { call.interp.random.seed_version4(seed) } else { call.interp.random.seed_version5(seed) }
+        let old = call.given(1).map(|_| call.choice(1, &["twister", "v4", "v5uniform", "v5normal"])).transpose()?;
+        if let Some(generator) = old.filter(|&generator| generator != "twister") {
+            let (seed, random) = (call.scalar(0)?, &mut call.interp.random);
+            if generator == "v4" {
+                random.seed_version4(seed);
+                random.seed_normal_version4(seed);
+            } else {
+                random.seed_version5(seed);
+                random.seed_normal_version5(seed);
+            }
         } else if !call.is_empty() {
             call.interp.random = call.convert(0, seeded)?;
         }
@@ -111,7 +118,8 @@ fn draw(call: &mut Call, next: impl Fn(&mut Random) -> f64) -> Result<Value> {
         }
         let seed = call.text_at(1).and_then(|word| word.parse().ok()).map_or_else(|| call.scalar(1), Ok)?;
         match (call.name, generator) {
-            ("randn", _) => call.interp.random.seed_normal(seed),
+            ("randn", "seed") => call.interp.random.seed_normal_version4(seed),
+            ("randn", _) => call.interp.random.seed_normal_version5(seed),
             (_, "seed") => call.interp.random.seed_version4(seed),
             (_, "state") => call.interp.random.seed_version5(seed),
             _ => call.interp.random.seed_twister(seed),
