@@ -1,5 +1,6 @@
 //! Data in and out: workspaces, tables of text, workbooks, open files, folders and pictures.
 
+mod edges;
 mod folders;
 mod import;
 mod legacy;
@@ -35,6 +36,7 @@ pub const FILES: &[&[Builtin]] = &[
     folders::BUILTINS,
     pictures::BUILTINS,
     pixels::BUILTINS,
+    edges::BUILTINS,
 ];
 
 /// The file that a name stands for, in the working folder or along the path.

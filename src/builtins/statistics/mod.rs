@@ -2,6 +2,7 @@
 
 mod describe;
 mod distributions;
+mod fuzzy;
 mod grouping;
 mod partition;
 mod relate;
@@ -14,6 +15,7 @@ pub use describe::percentile;
 pub const FILES: &[&[Builtin]] = &[
     describe::BUILTINS,
     distributions::BUILTINS,
+    fuzzy::BUILTINS,
     grouping::BUILTINS,
     partition::BUILTINS,
     relate::BUILTINS,
