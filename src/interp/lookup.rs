@@ -54,13 +54,15 @@ impl Interp {
 
     fn function_file(&self, name: &str) -> Option<PathBuf> {
         let private = self.running_file().and_then(Path::parent).map(|folder| folder.join("private"));
-        let file = format!("{name}.m");
+        // Files from DOS and Windows often end in `.M`.
+        let files = ["m", "M"].map(|extension| format!("{name}.{extension}"));
         let folders = private.as_deref().into_iter().chain(self.path.folders());
         // Where file names ignore case, `P.m` must not answer for `p`.
-        let is_exact =
-            |path: &PathBuf| path.canonicalize().is_ok_and(|real| real.ends_with(&file) || path.is_symlink());
-        syntax::is_name(name)
-            .then(|| folders.map(|folder| folder.join(&file)).find(|path| path.is_file() && is_exact(path)))?
+        let is_exact = |path: &PathBuf| {
+            path.canonicalize().is_ok_and(|real| real.file_stem() == path.file_stem() || path.is_symlink())
+        };
+        let mut paths = folders.flat_map(|folder| files.iter().map(|file| folder.join(file)));
+        syntax::is_name(name).then(|| paths.find(|path| path.is_file() && is_exact(path)))?
     }
 
     pub fn find_function(&self, name: &str) -> Option<Found> {

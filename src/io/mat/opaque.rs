@@ -1,4 +1,4 @@
-//! The strings, tables, categoricals and dates that MATLAB keeps in a private store at the end of a file.
+//! The strings, tables, categoricals, dates and networks that MATLAB keeps in a private store at the end of a file.
 //!
 //! MathWorks does not document the layout. A variable holds a reference, which is a `uint32`
 //! array. The store is a cell whose first item lists each object's class and properties, and whose later items are the
@@ -8,7 +8,7 @@ use super::{MAX_DEPTH, Request};
 use crate::value::{Array, Class, Shape, Struct, Text, Value};
 use rustc_hash::FxHashMap;
 
-pub(super) const KNOWN_CLASSES: [&str; 5] = ["string", "table", "categorical", "datetime", "duration"];
+pub(super) const KNOWN_CLASSES: [&str; 6] = ["network", "string", "table", "categorical", "datetime", "duration"];
 /// The first word of a reference.
 const REFERENCE: f64 = 0xdd00_0000u32 as f64;
 const DAY_MILLIS: f64 = 86_400_000.0;
@@ -121,6 +121,9 @@ impl<'a> Store<'a> {
             |millis: Value, start: f64| Some(millis.complex().ok()?.map(|z| start + z.re / DAY_MILLIS).into());
         let fields = match class.as_str() {
             "string" => return strings(&self.exact_items.get(self.place(object, "any")?)?.real().ok()?),
+            "network" => {
+                return (self.request.revive)(&class, Struct::clone(self.property(object, "any")?.record().ok()?)).ok();
+            }
             "table" => vec![
                 ("data", self.property(object, "data")?),
                 ("VariableNames", self.property(object, "varnames")?),
