@@ -40,6 +40,7 @@ pub struct Diagram {
 /// The neurons drawn for one input or layer: the index and height of each.
 struct Column {
     x: f64,
+    top: f64,
     neurons: Vec<(usize, f64)>,
     /// The height at which some are left out.
     gap: Option<f64>,
@@ -84,7 +85,7 @@ impl Diagram {
                     detour(source, column, top)
                 });
                 if link.delays.iter().any(|&delay| delay > 0) {
-                    let (x, y) = ((source.x + column.x) / 2.0, if direct { top } else { 1.0 });
+                    let (x, y) = ((source.x + column.x) / 2.0, if direct { source.top } else { 1.0 });
                     let label =
                         Label { background: Some(Color::WHITE), size: Some(9.0), ..delay_text(&link.delays).into() };
                     axes.series.push(Series::text(x, y, label, [Align::Middle, Align::Start]));
@@ -119,7 +120,7 @@ impl Column {
         let skipped = (size > places).then_some(places / 2);
         let index = |place: usize| if skipped.is_some_and(|gap| place > gap) { size - (places - place) } else { place };
         let neurons = (0..places).filter(|&place| Some(place) != skipped).map(|place| (index(place), y(place)));
-        Self { x, neurons: neurons.collect(), gap: skipped.map(y) }
+        Self { x, top, neurons: neurons.collect(), gap: skipped.map(y) }
     }
 
     fn series(&self, marker: Marker, color: Color, glyph: char) -> Vec<Series> {

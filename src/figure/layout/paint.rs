@@ -17,8 +17,11 @@ pub fn paint_series(canvas: &mut dyn Canvas, axes: &Axes, frame: &Frame) {
     // In 3-D, contours lie on the floor, faces hide each other by depth, and lines stay in sight on top.
     let is_floor =
         |series: &Series| !frame.is_flat() && matches!(&series.shape, Shape::Contour(contour) if !contour.raised);
-    let is_solid =
-        |series: &Series| !frame.is_flat() && matches!(series.shape, Shape::Surface(_) | Shape::Patch { .. });
+    // Seen from above, surfaces of one colour each also hide each other: scripts show the winning class so.
+    let is_sheet = |series: &Series| matches!((&series.shape, series.style.face), (Shape::Surface(_), Paint::Solid(_)));
+    let is_solid = |series: &Series| {
+        is_sheet(series) || !frame.is_flat() && matches!(series.shape, Shape::Surface(_) | Shape::Patch { .. })
+    };
     let is_text = |series: &Series| matches!(series.shape, Shape::Text { .. });
     canvas.clip(Some(frame.area));
     shown().filter(|(_, series)| is_floor(series)).for_each(|(_, series)| painter(series).paint(canvas));
