@@ -96,8 +96,9 @@ fn tiny_division(network: &Network, split: &Split) -> Option<String> {
 
 fn misspelt_parameter(network: &Network) -> Option<String> {
     let own = network.train.function?.defaults();
+    let is_known = |name: &str| own.get(name).is_some() || name == "scal_tol";
     let mut added =
-        network.train.params.iter().filter(|(name, value)| own.get(name).is_none() && !matches!(value, Param::Text(_)));
+        network.train.params.iter().filter(|(name, value)| !is_known(name) && !matches!(value, Param::Text(_)));
     added.find_map(|(name, _)| {
         let likely = closest(name, own.iter().map(|(name, _)| name))?;
         let foreign = TrainFn::ALL.iter().any(|function| function.defaults().get(name).is_some());

@@ -1,6 +1,7 @@
 //! Small functions that shape data for networks.
 
 use super::convert::{cell_row, optional, ranges_value, series_value, several, to_count, to_ranges};
+use super::selection::as_cell;
 use super::signals::{Signals, cell_value};
 use crate::diag::Result;
 use crate::interp::Call;
@@ -85,6 +86,32 @@ builtins! {
         Ok(flip(columns)?.into())
     });
 
+    /// Rounds to the nearest multiple of `q`.
+    ///
+    /// >> fprintf('%g %g\n', quant([1.33 2.68], 0.5))
+    /// 1.5 2.5
+    "Y = quant(X, q)" => |call| {
+        let step = call.scalar(1)?;
+        each_cell(call, &|values| Ok(values.real()?.map(|x| (x / step).round() * step).into()))
+    };
+
+    /// Adds a row that gives each column the length `r`, so that scaling to one length loses nothing.
+    ///
+    /// >> fprintf('%g %g\n', pnormc(3, 5))
+    /// 3 4
+    "Y = pnormc(X, r)" => |call| {
+        let (columns, length) = (call.matrix(0)?, call.scalar(1)?);
+        if columns.is_empty() {
+            return Ok(Value::empty());
+        }
+        let rest = |col: usize| (length * length - vector::dot(columns.col(col), columns.col(col))).sqrt();
+        if (0..columns.cols()).any(|col| rest(col).is_nan()) {
+            return Err(call.expected(1, "a length that no column exceeds"));
+        }
+        let element = |row, col| if row < columns.rows() { *columns.at(row, col) } else { rest(col) };
+        Ok(Array::from_fn(columns.rows() + 1, columns.cols(), element)?.into())
+    };
+
     /// Q copies of a bias column, side by side.
     ///
     /// >> fprintf('%d %d\n', size(concur([1; 2], 3)))
@@ -144,8 +171,7 @@ fn generalised(call: &mut Call) -> Result<Value> {
     if left.cell().is_err() && right.cell().is_err() {
         return ops::apply(op, left, right);
     }
-    let [left, right] = [left, right]
-        .map(|value| value.cell().map_or_else(|_| Array::scalar(value.clone()), |items| (**items).clone()));
+    let [left, right] = [&left, &right].map(as_cell);
     let Some(shape) = left.shape().broadcast(right.shape()) else {
         return Err(error!("`{}` cannot pair a {} cell with a {} cell", call.name, left.shape(), right.shape()));
     };

@@ -14,6 +14,7 @@ mod processing;
 mod radial;
 mod record;
 mod running;
+mod selection;
 mod settings;
 mod signals;
 mod single_layer;
@@ -41,6 +42,7 @@ pub const FILES: &[&[Builtin]] = &[
     processing::BUILTINS,
     radial::BUILTINS,
     running::BUILTINS,
+    selection::BUILTINS,
     single_layer::BUILTINS,
     time_series::BUILTINS,
     transfer::BUILTINS,

@@ -33,13 +33,21 @@ builtins! {
 
     /// As `newff`, with delays on the input, and for NARX networks on the output that is fed back.
     ///
-    /// `newnarx` has its loop closed. `newnarxsp` takes the past targets as a second input.
+    /// `newnarx` has its loop closed. `newnarxsp` takes the past targets as a second input. `newdtdnn` has a list of
+    /// delays in front of each layer.
     ///
     /// >> net = newfftd([0 1], [0 1 2], [4 1]); fprintf('%d %d\n', size(net.IW{1}))
     /// 4 3
     "net = newfftd(PR, delays, S, ...)" | "net = newfftd(P, T, delays, S, ...)"
         | "net = newnarx(P, T, delays, feedbackDelays, ...)" | "net = newnarxsp(P, T, delays, feedbackDelays, ...)"
-        => |call| classic(call, if call.name == "newfftd" { 1 } else { 2 });
+        | "net = newdtdnn(P, T, S, {delays1, delays2}, ...)" => |call| match call.name {
+        "newfftd" => classic(call, 1),
+        "newdtdnn" => {
+            call.args.swap(2, 3);
+            classic(call, 1)
+        }
+        _ => classic(call, 2),
+    };
 
     /// A multilayer network with `tansig` hidden layers (10 neurons) and a linear output, trained by `trainlm`.
     ///
@@ -117,17 +125,25 @@ fn time_delay(call: &mut Call) -> Result<Value> {
     let mut network = Network { name: "Time Delay Neural Network".into(), ..modern(call, 1, 2)? };
     let lists = match call.name {
         "timedelaynet" => vec![delays(call, 0)?],
-        _ => optional(call, 0, vec![vec![1, 2]; network.layers.len()], |lists| {
-            lists.cell()?.iter().map(to_delays).collect()
-        })?,
+        _ => optional(call, 0, vec![vec![1, 2]; network.layers.len()], to_delay_lists)?,
     };
+    delay_layers(&mut network, &lists)?;
+    Ok(network.into())
+}
+
+fn to_delay_lists(lists: &Value) -> Result<Vec<Vec<usize>>> {
+    lists.cell()?.iter().map(to_delays).collect()
+}
+
+/// Puts a list of delays in front of each layer, from the first on.
+fn delay_layers(network: &mut Network, lists: &[Vec<usize>]) -> Result<()> {
     if lists.len() > network.layers.len() {
         bail!("there are {} lists of delays for {} layers", lists.len(), network.layers.len());
     }
     for (layer, delays) in lists.iter().enumerate() {
         network.tap(layer, layer.checked_sub(1).map_or(Source::Input(0), Source::Layer), delays)?;
     }
-    Ok(network.into())
+    Ok(())
 }
 
 fn autoregressive(call: &mut Call) -> Result<Value> {
@@ -218,7 +234,9 @@ fn wire(call: &Call, network: &mut Network, first: usize, lists: usize) -> Resul
         "newelm" | "newlrn" => network.recur(&[1], call.name == "newelm")?,
         _ => {}
     }
-    if lists > 0 {
+    if call.name == "newdtdnn" {
+        delay_layers(network, &to_delay_lists(call.arg(first)?)?)?;
+    } else if lists > 0 {
         network.tap(0, Source::Input(0), &call.convert(first, to_delays)?)?;
     }
     if lists > 1 {

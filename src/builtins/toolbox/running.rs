@@ -104,7 +104,8 @@ builtins! {
 
     /// Line searches, chosen by name in `net.trainParam.searchFcn`. Called by itself, each gives its default settings.
     ///
-    /// `srchbac` shortens a full step until it is low enough. The others bracket a minimum and narrow it by cubics.
+    /// `srchbac` shortens a full step until it is low enough. The others enclose a minimum and narrow it: by cubics
+    /// (`cha`), golden sections (`gol`), Brent's parabolas (`bre`), or bisection and cubics (`hyb`).
     ///
     /// >> net = fitnet(5, 'traincgf'); net.trainParam.searchFcn = 'srchbac'; p = srchbac; fprintf('%g\n', p.alpha)
     /// 0.001
@@ -228,7 +229,7 @@ fn counted_inputs(value: &Value, layer_states: Option<&Value>) -> Result<Signals
     };
     let (samples, steps) = match value {
         Value::Cell(items) => match items.data() {
-            [] => (in_states, items.cols()),
+            blanks if blanks.iter().all(Value::is_empty) => (in_states, items.cols()),
             [steps] => (in_states, to_count(steps, 0)?),
             [samples, steps] => (to_count(samples, 0)?, to_count(steps, 0)?),
             _ => return Err(value.mismatch("{samples steps}, since the network has no input")),

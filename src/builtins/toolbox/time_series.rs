@@ -22,12 +22,12 @@ builtins! {
 
     /// Makes a network read its own outputs in place of the past targets, so that it can predict many steps ahead.
     ///
-    /// `openloop` undoes that. Both also convert delay states.
+    /// `openloop` undoes that. Both also convert delay states. `sp2narx` is the older name.
     ///
     /// >> net = closeloop(narxnet); fprintf('%d %d\n', net.numInputs, net.numLayerDelays)
     /// 1 2
     "net = closeloop(net)" | "[net, Xi, Ai] = closeloop(net, Xi, Ai)" | "net = openloop(net)"
-        | "[net, Xi, Ai] = openloop(net, Xi, Ai)" => switch_loops;
+        | "[net, Xi, Ai] = openloop(net, Xi, Ai)" | "net = sp2narx(net)" => switch_loops;
 
     /// Lowers or raises every input delay by `n` (1), so that outputs come that much earlier or later.
     ///
@@ -71,7 +71,7 @@ fn preparets(call: &mut Call) -> Result<Value> {
 
 fn switch_loops(call: &mut Call) -> Result<Value> {
     let before = NetworkObject::argument(call, 0)?;
-    let (mut object, before, closing) = (before.clone(), &before.network, call.name == "closeloop");
+    let (mut object, before, closing) = (before.clone(), &before.network, call.name != "openloop");
     for (layer, _) in before.outputs().filter(|(_, port)| port.feedback != Feedback::None) {
         if closing { object.network.close_loop(layer)? } else { object.network.open_loop(layer)? }
     }

@@ -74,7 +74,7 @@ impl Tunable for TrainFn {
 }
 
 const SEARCH_DEFAULTS: [(&str, f64); 10] = [
-    ("scal_tol", 20.0),
+    ("scale_tol", 20.0),
     ("alpha", 0.001),
     ("beta", 0.1),
     ("delta", 0.01),

@@ -35,12 +35,14 @@ pub struct Sample {
 
 impl LineSearch {
     pub fn new(params: &Params) -> Result<Self> {
+        // Releases before R2010b spell it `scal_tol`.
+        let parts = params.number_or("scal_tol", params.number("scale_tol")?)?;
         Ok(Self {
             function: params.choice("searchFcn")?,
             alpha: params.number("alpha")?,
             beta: params.number("beta")?,
             first_length: params.number("delta")?,
-            tolerance: params.number("delta")? / params.number("scal_tol")?,
+            tolerance: params.number("delta")? / parts,
             shrink: [params.number("low_lim")?, params.number("up_lim")?],
             longest: params.number("maxstep")?,
             decrease: None,

@@ -129,7 +129,9 @@ fn plotpv(plot: &mut Plot) -> Result<Value> {
 fn plotpc(plot: &mut Plot) -> Result<Value> {
     let weights = samples(plot, 0)?;
     let biases = if plot.given(1).is_some() { samples(plot, 1)?.to_vec() } else { vec![0.0; weights.rows()] };
-    if !(1..=3).contains(&weights.cols()) || biases.len() != weights.rows() || weights.rows() > 1000 {
+    // A perceptron that has seen no data has no weights yet, and so no line.
+    let biases = if weights.is_empty() { Vec::new() } else { biases };
+    if !weights.is_empty() && (weights.cols() > 3 || biases.len() != weights.rows() || weights.rows() > 1000) {
         bail!(
             "`plotpc` needs a row of 1 to 3 weights and a bias for each neuron, but W is {} and there are {} biases",
             weights.shape(),
