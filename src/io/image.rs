@@ -4,8 +4,9 @@ use super::{failure, read_bytes, write_atomically};
 use crate::diag::Result;
 use crate::value::{Array, Class, Shape, Value};
 use crate::{bail, error};
+use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::{bmp::BmpDecoder, jpeg::JpegEncoder};
-use image::{DynamicImage, ExtendedColorType, ImageBuffer, ImageDecoder, ImageFormat, ImageReader};
+use image::{Delay, DynamicImage, ExtendedColorType, Frame, ImageBuffer, ImageDecoder, ImageFormat, ImageReader};
 use rustc_hash::FxHashMap;
 use std::io::Cursor;
 use std::path::Path;
@@ -86,6 +87,10 @@ pub fn write(path: &Path, pixels: &Value, kind: &str, quality: u8) -> Result<()>
     let Some(format) = ImageFormat::from_extension(kind).filter(ImageFormat::writing_enabled) else {
         return Err(failure("write", path, "its name must end in .png, .jpg, .bmp, .gif or .tif"));
     };
+    write_encoded(path, to_picture(pixels, format)?, format, quality)
+}
+
+fn to_picture(pixels: &Value, format: ImageFormat) -> Result<DynamicImage> {
     let planes = pixels.real()?;
     let (rows, cols, channels) = (planes.rows(), planes.shape().extent(1), planes.shape().indexed_extent(2, 3));
     if planes.is_empty() || !matches!(channels, 1 | 3) {
@@ -110,8 +115,43 @@ pub fn write(path: &Path, pixels: &Value, kind: &str, quality: u8) -> Result<()>
             _ => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgb8),
         }
     };
-    let picture = picture.ok_or_else(|| failure("write", path, "the picture is too large"))?;
-    write_encoded(path, picture, format, quality)
+    picture.ok_or_else(|| error!("the picture is too large"))
+}
+
+/// How a picture goes into a GIF file, which may be an animation.
+pub struct GifFrame {
+    pub appends: bool,
+    pub seconds: f64,
+    /// How often the animation runs again, which its first frame decides.
+    pub repeats: f64,
+}
+
+impl GifFrame {
+    pub fn write(&self, path: &Path, pixels: &Value) -> Result<()> {
+        const TRAILER: u8 = 0x3b;
+        let delay = Delay::from_numer_denom_ms((1000.0 * self.seconds) as u32, 1);
+        let frame = Frame::from_parts(to_picture(pixels, ImageFormat::Gif)?.into_rgba8(), 0, 0, delay);
+        let mut bytes = Vec::new();
+        let mut encoder = GifEncoder::new(&mut bytes);
+        let repeats = match self.repeats as u16 {
+            _ if self.appends => Ok(()),
+            0 => Ok(()),
+            u16::MAX => encoder.set_repeat(Repeat::Infinite),
+            count => encoder.set_repeat(Repeat::Finite(count)),
+        };
+        repeats.and_then(|()| encoder.encode_frame(frame)).map_err(|cause| failure("write", path, cause))?;
+        drop(encoder);
+        if self.appends {
+            let old = read_bytes(path)?;
+            let Some(frames) = old.strip_suffix(&[TRAILER]).filter(|old| old.starts_with(b"GIF8")) else {
+                return Err(failure("write", path, "only a whole GIF file can gain a frame"));
+            };
+            // The frame follows a header of 13 bytes, and the shared palette that byte 10 may announce.
+            let palette = if bytes[10] & 0x80 == 0 { 0 } else { 6 << (bytes[10] & 7) };
+            bytes = [frames, &bytes[13 + palette..]].concat();
+        }
+        write_atomically(path, |out| out.write_all(&bytes))
+    }
 }
 
 /// `quality`, from 1 to 100, matters to JPEG alone.

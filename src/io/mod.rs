@@ -4,6 +4,7 @@ mod disk;
 pub mod image;
 pub mod mat;
 pub mod onnx;
+pub mod sound;
 pub mod table;
 pub mod workbook;
 

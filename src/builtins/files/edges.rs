@@ -40,11 +40,8 @@ fn edge(call: &mut Call) -> Result<Value> {
         let peaks = |before: &f64, after: &f64| before <= own && own > after;
         let lead = across.at(row, col) - down.at(row, col);
         *own > threshold * threshold
-            && (lead >= -TIE && peaks(strength.at(row, left), strength.at(row, right))
-                || lead <= TIE && peaks(strength.at(above, col), strength.at(below, col)))
+            && (lead >= 0.0 && peaks(strength.at(row, left), strength.at(row, right))
+                || lead <= 0.0 && peaks(strength.at(above, col), strength.at(below, col)))
     })?;
     Ok(Value::list(vec![edges.into(), threshold.into()]))
 }
-
-/// Slopes this close count as equal.
-const TIE: f64 = 100.0 * f64::EPSILON;

@@ -1,14 +1,16 @@
-//! Data in and out: workspaces, tables of text, workbooks, open files, folders and pictures.
+//! Data in and out: workspaces, tables of text, workbooks, open files, folders, pictures and sounds.
 
 mod edges;
 mod folders;
 mod import;
 mod legacy;
 mod notes;
+mod palette;
 mod pictures;
 mod pixels;
 mod readers;
 mod sheet;
+mod sounds;
 mod streams;
 mod textscan;
 mod workspace;
@@ -37,6 +39,8 @@ pub const FILES: &[&[Builtin]] = &[
     pictures::BUILTINS,
     pixels::BUILTINS,
     edges::BUILTINS,
+    palette::BUILTINS,
+    sounds::BUILTINS,
 ];
 
 /// The file that a name stands for, in the working folder or along the path.

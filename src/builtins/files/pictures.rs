@@ -2,9 +2,9 @@
 
 use super::pixels::coloured;
 use super::{find, target};
-use crate::builtins;
-use crate::io::image;
+use crate::io::image::{self, GifFrame};
 use crate::value::Value;
+use crate::{bail, builtins};
 
 builtins! {
     /// Reads a PNG, JPEG, BMP, GIF or TIFF file as rows by columns, with three planes if it is in colour.
@@ -21,7 +21,8 @@ builtins! {
 
     /// Writes a picture in the kind of file that its name ends in. Doubles run from 0 to 1.
     ///
-    /// For JPEG, 'Quality' runs from 1 to 100.
+    /// For JPEG, 'Quality' runs from 1 to 100. A GIF gains a frame with 'WriteMode', 'append', and takes 'DelayTime'
+    /// in seconds and 'LoopCount'.
     ///
     /// >> imwrite([0 0.5 1], 'p.png'); disp(mat2str(imread('p.png')))
     /// [0 128 255]
@@ -32,8 +33,19 @@ builtins! {
         }
         let (name, has_kind) = (call.text(1)?, !call.len().is_multiple_of(2));
         let kind = if has_kind { call.text(2)? } else { name.rsplit('.').next().unwrap_or_default().into() };
-        let quality = call.options(2 + usize::from(has_kind), &["Quality"])?.scalar("Quality", 75.0)?;
-        let path = target(call.interp, &name, "")?;
-        image::write(&path, call.arg(0)?, &kind, (quality as u8).clamp(1, 100)).map(|()| Value::Unset)
+        let is_gif = kind.eq_ignore_ascii_case("gif");
+        let known: &[_] = if is_gif { &["WriteMode", "DelayTime", "LoopCount"] } else { &["Quality"] };
+        let (options, path) = (call.options(2 + usize::from(has_kind), known)?, target(call.interp, &name, "")?);
+        if !is_gif {
+            let quality = (options.scalar("Quality", 75.0)? as u8).clamp(1, 100);
+            return image::write(&path, call.arg(0)?, &kind, quality).map(|()| Value::Unset);
+        }
+        let appends = match options.text("WriteMode")?.map(|mode| mode.to_lowercase()).as_deref() {
+            None | Some("overwrite") => false,
+            Some("append") => true,
+            Some(other) => bail!("'WriteMode' is 'overwrite' or 'append', not '{other}'"),
+        };
+        let frame = GifFrame { appends, seconds: options.scalar("DelayTime", 0.5)?, repeats: options.scalar("LoopCount", 0.0)? };
+        frame.write(&path, call.arg(0)?).map(|()| Value::Unset)
     };
 }

@@ -106,7 +106,7 @@ fn range(class: Option<Class>) -> (f64, f64) {
     class.filter(|class| class.is_integer()).map_or((0.0, 1.0), Class::limits)
 }
 
-fn fractions(picture: &Value) -> Result<Array<f64>> {
+pub(super) fn fractions(picture: &Value) -> Result<Array<f64>> {
     let (low, high) = range(picture.typed_class());
     Ok(picture.real()?.map(|&shade| (shade - low) / (high - low)))
 }
