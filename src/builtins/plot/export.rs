@@ -8,6 +8,7 @@ use crate::interp::Call;
 use crate::io;
 use crate::value::{Array, Class, Shape, Struct, Value};
 use crate::{bail, builtins, error};
+use smallvec::smallvec;
 use std::path::Path;
 
 builtins! {
@@ -49,6 +50,35 @@ builtins! {
         let pixels = call.convert(0, Value::record)?.get("cdata").ok_or_else(|| call.expected(0, "a result of `getframe`"))?;
         Ok(Value::list(vec![pixels.clone(), Value::empty()]))
     };
+
+    /// Shows the results of `getframe` one after another, once. `moviein` makes room for n of them.
+    ///
+    /// >> M = moviein(1); plot(1:3); M(1) = getframe; movie(M); disp(size(get(findobj('Type', 'image'), 'CData')))
+    ///    420   560     3
+    "movie(frames, ...)" | "movie(h, frames, ...)" | "frames = moviein(n, ...)" => movie;
+}
+
+fn movie(call: &mut Call) -> Result<Value> {
+    if call.name == "moviein" {
+        let blanks = Value::from(Array::filled(Shape::matrix(1, call.count(0)?), Value::empty())?);
+        return call.interp.call_builtin(
+            "struct",
+            smallvec!["cdata".into(), blanks.clone(), "colormap".into(), blanks],
+            1,
+        );
+    }
+    let at = usize::from(call.len() > 1 && call.arg(0)?.is_numeric());
+    let frames = call.convert(at, |frames| frames.record().cloned())?;
+    let (_, pictures) = frames
+        .fields()
+        .find(|(name, _)| &***name == "cdata")
+        .ok_or_else(|| call.expected(at, "results of `getframe`"))?;
+    for picture in pictures.iter().filter(|picture| !picture.is_empty()) {
+        call.interp.check_interrupt()?;
+        call.interp.call_builtin("imshow", smallvec![picture.clone()], 0)?;
+        call.interp.draw_figures()?;
+    }
+    Ok(Value::Unset)
 }
 
 const SCREEN_DPI: f64 = 96.0;

@@ -15,7 +15,7 @@ builtins! {
     /// >> [n, centres] = hist([1 2 2 5], 2); disp([n; centres])
     ///      3     1
     ///      2     4
-    "[N, centres] = hist(Y)" | "hist(Y, n)" | "hist(Y, centres)" => |call| with(call, hist);
+    "[N, centres] = hist(Y)" | "hist(Y, n)" | "hist(Y, centres, ...)" => |call| with(call, hist);
 
     /// Draws a histogram. Options: 'NumBins', 'BinWidth', 'BinEdges', 'BinLimits', 'BinMethod' and 'Normalization'.
     ///

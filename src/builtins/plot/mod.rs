@@ -18,6 +18,7 @@ mod shapes;
 mod statistics;
 mod surfaces;
 mod toolbox;
+mod voronoi;
 mod windows;
 
 use crate::interp::Builtin;
@@ -47,5 +48,6 @@ pub const FILES: &[&[Builtin]] = &[
     toolbox::neurons::BUILTINS,
     toolbox::training::BUILTINS,
     toolbox::weights::BUILTINS,
+    voronoi::BUILTINS,
     windows::BUILTINS,
 ];

@@ -253,7 +253,11 @@ fn color_data(series: &Series) -> Value {
     let count = if matches!(series.shape, Shape::Bars(_)) { series.y.len() } else { 1 };
     match (&series.colors, series.style.face, series.style.line) {
         (Colors::Scaled(values) | Colors::Indexed { rows: values, .. }, ..) => gridded(series, values),
-        (Colors::Direct(colors), ..) => (**colors).value(),
+        (Colors::Direct(colors), ..) => {
+            let list = (**colors).value();
+            let planes = grid_of(&mut series.shape.clone()).map(|grid| [grid.rows, grid.columns, 3]);
+            planes.and_then(|planes| list.clone().reshaped(crate::value::Shape::new(&planes)).ok()).unwrap_or(list)
+        }
         (Colors::None, ..) if matches!(series.shape, Shape::Surface(_)) => gridded(series, &series.z),
         (_, Paint::Solid(color), _) | (.., Paint::Solid(color)) => rgb_matrix(&vec![color.to_unit(); count]),
         _ => Value::empty(),
