@@ -1,5 +1,6 @@
 //! The neural network toolbox. These files convert arguments and word complaints; the mathematics is in `nn`.
 
+mod checkpoint;
 mod competitive;
 mod convert;
 mod datasets;

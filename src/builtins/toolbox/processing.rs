@@ -6,32 +6,32 @@ use super::signals::Signals;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::nn::{Named, Params, ProcessFn, Settings, Tunable};
-use crate::value::Value;
+use crate::value::{Struct, Value};
 use crate::{bail, builtins};
 
 builtins! {
     /// Scales each row to run from `ymin` (-1) to `ymax` (1). A constant row is left as it is.
     ///
     /// `'apply'` scales other data in the same way, and `'reverse'` undoes it. Every processing function
-    /// has these forms.
+    /// has these forms, which may also be written `mapminmax.apply(X, PS)`.
     ///
     /// >> [y, ps] = mapminmax([10 20 50]); fprintf('%g %g %g; %g\n', y, mapminmax('reverse', 0, ps))
     /// -1 -0.5 1; 30
     "[Y, PS] = mapminmax(X)" | "[Y, PS] = mapminmax(X, ymin, ymax, ...)" | "Y = mapminmax('apply', X, PS)"
-        | "X = mapminmax('reverse', Y, PS)" => process;
+        | "X = mapminmax('reverse', Y, PS)" | "forms = mapminmax" => process;
 
     /// Scales each row to the mean `ymean` (0) and the standard deviation `ystd` (1).
     ///
     /// >> fprintf('%g %g %g\n', mapstd([2 4 6]))
     /// -1 0 1
-    "[Y, PS] = mapstd(X)" | "[Y, PS] = mapstd(X, ymean, ystd, ...)" => process;
+    "[Y, PS] = mapstd(X)" | "[Y, PS] = mapstd(X, ymean, ystd, ...)" | "forms = mapstd" => process;
 
     /// Drops the rows whose range is at most `max_range` (0), or the rows listed.
     ///
     /// >> fprintf('%d %d\n', removeconstantrows([7 7; 1 2]))
     /// 1 2
     "[Y, PS] = removeconstantrows(X)" | "[Y, PS] = removeconstantrows(X, max_range, ...)" | "[Y, PS] = removerows(X)"
-        | "[Y, PS] = removerows(X, ind, ...)" => process;
+        | "[Y, PS] = removerows(X, ind, ...)" | "forms = removeconstantrows" | "forms = removerows" => process;
 
     /// Turns the rows into principal components, and drops those with less than `maxfrac` (0) of the variation.
     ///
@@ -39,14 +39,14 @@ builtins! {
     ///
     /// >> fprintf('%g %g\n', abs(processpca([-3 3; -4 4], 0.01)))
     /// 5 5
-    "[Y, PS] = processpca(X)" | "[Y, PS] = processpca(X, maxfrac, ...)" => process;
+    "[Y, PS] = processpca(X)" | "[Y, PS] = processpca(X, maxfrac, ...)" | "forms = processpca" => process;
 
     /// Replaces NaN by the mean of its row, and adds a row that marks the known values with 1.
     ///
     /// >> fprintf('%g %g %g\n', fixunknowns([1 NaN 3])')
     /// 1 2 3
     /// 1 0 1
-    "[Y, PS] = fixunknowns(X, ...)" => process;
+    "[Y, PS] = fixunknowns(X, ...)" | "forms = fixunknowns" => process;
 
     /// The older scaling functions: each row to [-1, 1] (`premnmx`), or to mean 0 and deviation 1 (`prestd`).
     ///
@@ -117,6 +117,11 @@ fn advise_on_one_column(call: &mut Call, data: &crate::nn::Series) {
 
 fn process(call: &mut Call) -> Result<Value> {
     let function = ProcessFn::parse(call.name)?;
+    if call.is_empty() {
+        let name = call.name;
+        let form = |action| Ok((action, call.interp.lambda_from(&format!("@(x, ps) {name}('{action}', x, ps)"), &[])?));
+        return ["apply", "reverse"].into_iter().map(form).collect::<Result<Struct>>().map(Value::from);
+    }
     if call.text_at(0).is_some() {
         let action = call.choice(0, &["apply", "reverse", "pdefaults", "defaultParam"])?;
         if !matches!(action, "apply" | "reverse") {

@@ -9,7 +9,8 @@ use crate::interp::Interp;
 use crate::nn::{Named, Network, Params, Record, Split};
 use crate::value::{Struct, Value};
 
-pub fn record_value(network: &Network, record: Record, split: &Split) -> Result<Value> {
+/// The division is not known to an observer of the training, and is then left out.
+pub fn record_value(network: &Network, record: Record, split: Option<&Split>) -> Result<Value> {
     let (epochs, best) = (record.epoch(), record.best_epoch);
     let bests =
         [("best_perf", record.perf[best]), ("best_vperf", record.vperf[best]), ("best_tperf", record.tperf[best])];
@@ -24,10 +25,12 @@ pub fn record_value(network: &Network, record: Record, split: &Split) -> Result<
         ("divideParam", params_value(&network.divide.params)),
     ];
     let indices = |set: &Vec<usize>| if set.is_empty() { Value::empty() } else { indices_value(set) };
-    fields.extend(["trainInd", "valInd", "testInd"].into_iter().zip(split.sets.iter().map(indices)));
+    fields.extend(
+        ["trainInd", "valInd", "testInd"].into_iter().zip(split.iter().flat_map(|split| &split.sets).map(indices)),
+    );
     fields.extend([("stop", record.stop.map_or("", |stop| stop.message()).into()), ("num_epochs", epochs.into())]);
     for (set, name) in ["trainMask", "valMask", "testMask"].into_iter().enumerate() {
-        let mask = split.mask(set);
+        let Some(mask) = split.map(|split| split.mask(set)) else { break };
         fields.push((name, cell_value(&mask, &if mask.rows == 0 { vec![0] } else { output_sizes(network) })?));
     }
     let Record { time, perf, vperf, tperf, mu, gradient, gamk, ssx, val_fail, lr, .. } = record;

@@ -1,11 +1,12 @@
 //! Using a network: `sim`, `train`, `adapt`, and what prepares one for them.
 
+use super::checkpoint::{self, Checkpoints};
 use super::convert::{params_value, several, to_count};
 use super::object::NetworkObject;
 use super::record::{LastTraining, print_progress, record_value};
 use super::signals::{Signals, cell_value, to_error_weights, to_states};
 use crate::diag::Result;
-use crate::interp::Call;
+use crate::interp::{Call, Options};
 use crate::nn::{
     Data, Layer, Loss, Named, Network, Port, SearchFn, Series, Simulation, TrainFn, Training, Tunable, advice,
 };
@@ -28,6 +29,7 @@ builtins! {
     ///
     /// `net.trainParam` holds the limits (`epochs`, `goal`, `time`, `min_grad`, `max_fail`) and the method's settings.
     /// `EW` weights the errors. `VV` and `TV` are validation and test sets: structs with fields `P` and `T`.
+    /// 'CheckpointFile' names a MAT file that gets the network every 'CheckpointDelay' seconds (60) and at the end.
     ///
     /// >> P = [0 0 1 1; 0 1 0 1]; net = train(perceptron, P, [0 0 0 1]); fprintf('%d', net(P)); disp(' is AND')
     /// 0001 is AND
@@ -145,13 +147,14 @@ pub fn layer_sizes(network: &Network) -> Vec<usize> {
     network.layers.iter().map(Layer::size).collect()
 }
 
-/// Drops the options that only choose the hardware or how MATLAB saves memory.
-fn drop_options(call: &mut Call) -> Result<()> {
-    if let Some(first) = (2..call.len()).find(|&index| call.text_at(index).is_some_and(|text| !text.is_empty())) {
-        call.options(first, &["useParallel", "useGPU", "showResources", "reduction"])?;
-        call.args.truncate(first);
-    }
-    Ok(())
+/// Removes the options after the data. Beside a function's `own`, they only choose hardware or how MATLAB saves memory.
+fn take_options(call: &mut Call, own: &[&'static str]) -> Result<Option<Options>> {
+    let Some(first) = (2..call.len()).find(|&index| call.text_at(index).is_some_and(|text| !text.is_empty())) else {
+        return Ok(None);
+    };
+    let options = call.options(first, &[own, &["useParallel", "useGPU", "showResources", "reduction"]].concat())?;
+    call.args.truncate(first);
+    Ok(Some(options))
 }
 
 /// The data of a call. The network is argument 0 and the inputs are argument 1.
@@ -241,7 +244,7 @@ fn counted_inputs(value: &Value, layer_states: Option<&Value>) -> Result<Signals
 }
 
 fn sim(call: &mut Call) -> Result<Value> {
-    drop_options(call)?;
+    take_options(call, &[])?;
     let network = &NetworkObject::argument(call, 0)?.network;
     let mut given = Given::new(call, network, 4, 2)?;
     given.targets = given.targets.filter(|_| call.outputs > 3);
@@ -273,7 +276,8 @@ fn held_out(call: &Call, index: usize) -> Result<Option<[Signals; 2]>> {
 }
 
 fn train(call: &mut Call, function: Option<TrainFn>) -> Result<Value> {
-    drop_options(call)?;
+    let options = take_options(call, &checkpoint::OPTIONS)?;
+    let mut checkpoints = options.map_or(Ok(None), |options| Checkpoints::new(call.interp, &options))?;
     let mut object = NetworkObject::argument(call, 0)?.clone();
     let network = &mut object.network;
     if let Some(function) = function.filter(|&function| network.train.function != Some(function)) {
@@ -303,6 +307,7 @@ fn train(call: &mut Call, function: Option<TrainFn>) -> Result<Value> {
         random: &mut random,
         observer: &mut |progress| {
             shown.as_ref().map(|params| print_progress(call.interp, progress.record, params)).transpose()?;
+            checkpoints.as_mut().map(|checkpoints| checkpoints.observe(progress)).transpose()?;
             call.interp.observe(progress)
         },
     };
@@ -320,7 +325,7 @@ fn train(call: &mut Call, function: Option<TrainFn>) -> Result<Value> {
     call.interp.state::<LastTraining>().0 = Some(record.clone());
     let mut results = vec![Value::Unset];
     if call.outputs > 1 {
-        results.push(record_value(network, record, &split)?);
+        results.push(record_value(network, record, Some(&split))?);
     }
     if call.outputs > 2 {
         results.extend(given.results(network, &data, network.run(&data)?)?);

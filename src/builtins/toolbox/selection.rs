@@ -27,9 +27,7 @@ builtins! {
     "Y = getelements(X, ind)" | "Y = getsamples(X, ind)" | "Y = gettimesteps(X, ind)" | "Y = getsignals(X, ind)"
         => |call| {
         let (direction, data) = (Direction::of(call), call.arg(0)?);
-        let mut subscripts = [Value::Colon, Value::Colon];
-        subscripts[direction.axis()] = call.arg(1)?.clone();
-        let path = [Subscript::Paren(subscripts.into_iter().collect())];
+        let path = direction.path(call.arg(1)?);
         match data {
             _ if !direction.is_inside() => value::read(&as_cell(data).into(), &path),
             Value::Cell(items) => Ok(items.try_map(|item| value::read(item, &path))?.into()),
@@ -46,6 +44,14 @@ builtins! {
     /// 2 NaN
     "Y = catelements(X1, ...)" | "Y = catsamples(X1, ...)" | "Y = cattimesteps(X1, ...)" | "Y = catsignals(X1, ...)"
         => join;
+
+    /// Network data with the chosen elements, samples, time steps or signals replaced.
+    ///
+    /// >> Y = setsamples({[1 2] [3 4]}, 2, {8 9}); fprintf('%d %d\n', Y{:})
+    /// 1 8
+    /// 3 9
+    "Y = setelements(X, ind, V)" | "Y = setsamples(X, ind, V)" | "Y = settimesteps(X, ind, V)" | "Y = setsignals(X, ind, V)"
+        => replace;
 
     /// Cuts a series to a number of time steps, or lengthens it with a value (NaN).
     ///
@@ -78,6 +84,11 @@ impl Direction {
         usize::from(matches!(self, Self::Samples | Self::Steps))
     }
 
+    fn path(self, indices: &Value) -> [Subscript; 1] {
+        let subscript = |axis| if axis == self.axis() { indices.clone() } else { Value::Colon };
+        [Subscript::Paren((0..2).map(subscript).collect())]
+    }
+
     /// Whether it runs inside each matrix, and not along the cell.
     fn is_inside(self) -> bool {
         matches!(self, Self::Elements | Self::Samples)
@@ -94,6 +105,21 @@ fn lengthened(data: &Array<Value>, steps: usize, filler: f64) -> Result<Array<Va
     let blanks = data.iter().take(data.rows()).map(blank).collect::<Result<Vec<_>>>()?;
     let item = |signal: usize, step| if step < data.cols() { data.at(signal, step) } else { &blanks[signal] }.clone();
     if blanks.is_empty() { Ok(data.clone()) } else { Array::from_fn(blanks.len(), steps, item) }
+}
+
+fn replace(call: &mut Call) -> Result<Value> {
+    let (direction, data, new) = (Direction::of(call), call.arg(0)?, as_cell(call.arg(2)?));
+    let path = direction.path(call.arg(1)?);
+    let stored = |mut whole: Value, part: Value| value::store(&mut whole, &path, part).map(|()| whole);
+    match data {
+        _ if !direction.is_inside() => stored(as_cell(data).into(), new.into()),
+        Value::Cell(items) if new.len() == 1 || new.shape() == items.shape() => {
+            let changed = items.iter().zip(new.iter().cycle()).map(|(item, part)| stored(item.clone(), part.clone()));
+            Ok(Array::new(items.shape().clone(), changed.collect::<Result<_>>()?).into())
+        }
+        Value::Cell(items) => Err(call.expected(2, &format!("a {} cell, like the data", items.shape()))),
+        _ => stored(data.clone(), call.arg(2)?.clone()),
+    }
 }
 
 fn join(call: &mut Call) -> Result<Value> {
