@@ -77,10 +77,7 @@ impl Transfer {
                 let winner = largest(values.iter().copied());
                 values.iter_mut().enumerate().for_each(|(neuron, a)| *a = f64::from(neuron == winner));
             }
-            Self::Compet => (0..lanes).for_each(|lane| {
-                let winner = largest(values.iter().skip(lane).step_by(lanes).copied());
-                lane_of(values, lane, lanes).enumerate().for_each(|(i, a)| *a = f64::from(i == winner));
-            }),
+            Self::Compet => compete(values, lanes),
         }
     }
 
@@ -119,6 +116,20 @@ impl Transfer {
 pub fn largest(values: impl IntoIterator<Item = f64>) -> usize {
     let keep_larger = |best: (usize, f64), next: (usize, f64)| if next.1 > best.1 { next } else { best };
     values.into_iter().enumerate().fold((0, f64::NEG_INFINITY), keep_larger).0
+}
+
+/// Finds each lane's winner as [`largest`] does, with the lanes side by side.
+fn compete(values: &mut [f64], lanes: usize) {
+    let (mut best, mut winners) = (vec![f64::NEG_INFINITY; lanes], vec![0.0; lanes]);
+    for (neuron, row) in values.chunks_exact(lanes.max(1)).enumerate() {
+        for ((best, winner), &n) in best.iter_mut().zip(&mut winners).zip(row) {
+            (*best, *winner) = if n > *best { (n, neuron as f64) } else { (*best, *winner) };
+        }
+    }
+    values.fill(0.0);
+    for (lane, winner) in winners.into_iter().enumerate() {
+        values.iter_mut().skip(winner as usize * lanes + lane).take(1).for_each(|a| *a = 1.0);
+    }
 }
 
 fn lane_of(values: &mut [f64], lane: usize, lanes: usize) -> impl Iterator<Item = &mut f64> {

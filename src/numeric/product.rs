@@ -42,7 +42,7 @@ pub fn add_gram(a: View, out: &mut [f64]) {
 fn accumulate<const ADD: bool>(a: View, b: View, out: &mut [f64]) {
     let (rows, inner) = (a.rows(), a.cols());
     debug_assert!(inner == b.rows() && out.len() == rows * b.cols());
-    if out.len() * inner > TINY || inner == 0 {
+    if out.len() * inner > TINY || inner == 0 || (out.len() == 1 && inner >= 16) {
         return blocked(a, b, out, if ADD { Accum::Add } else { Accum::Replace });
     }
     let mut done = if rows >= 4 { rows_in_runs::<4, ADD>(a, b, out, 0) } else { 0 };

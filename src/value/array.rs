@@ -247,8 +247,8 @@ impl Array<f64> {
 
     /// Takes on a new small shape, keeping the allocation, and returns the elements to be overwritten.
     #[inline]
-    pub fn recycle(&mut self, [rows, cols]: [usize; 2]) -> &mut [f64] {
-        if self.shape.as_matrix() != Some([rows, cols]) {
+    pub fn recycle(&mut self, rows: usize, cols: usize) -> &mut [f64] {
+        if self.shape.as_matrix().is_none_or(|[old_rows, old_cols]| old_rows != rows || old_cols != cols) {
             self.shape = Shape::matrix(rows, cols);
             self.data.resize(rows * cols, 0.0);
         }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 const SETUP: &str = "a = 2; b = -1.5; t = true; r = [1 2 3]; c = [3; 1; 2]; M = magic(3); N = [1 2; 3 4; 5 6]; z = []; \
-    s.x = 2; s.v = [4 5 6]; q = {1, [2 3 4]}; u = struct('x', {1, 2});";
+    s.x = 2; s.w = M; s.v = [4 5 6]; q = {1, [2 3 4]}; u = struct('x', {1, 2});";
 const VARIABLES: &[&str] = &["a", "b", "t", "r", "c", "M", "N", "z"];
 
 fn index() -> impl Strategy<Value = String> {
@@ -19,10 +19,11 @@ fn index() -> impl Strategy<Value = String> {
 
 fn place() -> impl Strategy<Value = String> {
     prop_oneof![
-        3 => prop::sample::select(VARIABLES).prop_map(String::from),
-        3 => (prop::sample::select(VARIABLES), index()).prop_map(|(name, index)| format!("{name}({index})")),
-        1 => prop::sample::select(&["s.x", "s.v", "s.v(k)", "q{k}", "q{2}(k)", "u(k).x", "s.v(end+1)"][..]).prop_map(String::from),
-    ]
+            3 => prop::sample::select(VARIABLES).prop_map(String::from),
+            3 => (prop::sample::select(VARIABLES), index()).prop_map(|(name, index)| format!("{name}({index})")),
+    1 => (prop::sample::select(&["s.x", "s.v", "q{k}", "s.w", "u(k).x"][..]), index()).prop_map(|(name, index)| format!("{name}({index})")),
+            1 => prop::sample::select(&["s.x", "s.v", "s.v(k)", "q{k}", "q{2}(k)", "u(k).x", "s.v(end+1)"][..]).prop_map(String::from),
+        ]
 }
 
 fn expression() -> impl Strategy<Value = String> {
@@ -89,6 +90,9 @@ fn scalar_statement() -> impl Strategy<Value = String> {
         "V(j,2,j)",
         "V(k)",
         "L(j)",
+        "a(j)",
+        "b(1,1)",
+        "m(1)",
         "m",
     ][..];
     let place = || prop::sample::select(places);
@@ -145,7 +149,7 @@ proptest! {
     fn fast_paths_agree_with_the_general_code(statements in prop::collection::vec(statement(), 1..6)) {
         let body: String = statements.iter().map(|statement| format!("try, {statement}, catch err, disp(err.message), end\n")).collect();
         // The second pass meets the buffers and the kernels that the first has left; the copies show any aliasing.
-        let program = format!("format long; {SETUP} old = {{r, M, s, q}};\nfor k = [1 2 1]\n{body}end\n{}, celldisp(old)", VARIABLES.join(","));
+        let program = format!("format long; {SETUP} old = {{r, M, s, q}};\nfor k = [1 2 1]\n{body}end\n{}, s.x, s.v, s.w, u.x, celldisp(q), celldisp(old), old{{3}}.w", VARIABLES.join(","));
         prop_assert_eq!(transcript(&program, true), transcript(&program, false));
     }
 }

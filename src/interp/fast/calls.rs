@@ -1,6 +1,7 @@
 //! Fast paths for calls of built-ins that declare a kernel.
 
-use super::arrays::{Matrix, SMALL, output, release, small, with_registers, zip_into};
+use super::arrays::zip_into;
+use super::registers::{Matrix, SMALL, output, release, small, with_registers};
 use super::set_number;
 use crate::interp::Kernel;
 use crate::interp::code::{Code, Reg};
@@ -17,7 +18,7 @@ pub fn with_one(code: &Code, regs: &mut [Value], dst: Reg, argument: Reg, kernel
     with_registers(regs, dst, [argument], |slot, [argument]| match kernel {
         Kernel::Map(apply) | Kernel::PartialMap(apply) => {
             let argument = small(argument)?;
-            let out = output(slot, argument.dims);
+            let out = output(slot, argument.size);
             out.iter_mut().zip(argument.data).for_each(|(out, &x)| *out = x);
             apply(out);
             (matches!(kernel, Kernel::Map(_)) || !out.iter().any(|x| x.is_nan())).then_some(())
@@ -40,13 +41,13 @@ pub fn with_two(code: &Code, regs: &mut [Value], dst: Reg, [a, b]: [Reg; 2], ker
         (Kernel::Pair(function), [a, b]) => zip_into(slot, small(a)?, small(b)?, function),
         (Kernel::Reduce(fold), [a, Value::Num(1.0)]) => small(a).map(|matrix| each_column(slot, matrix, fold)),
         (Kernel::Fill(number), [&Value::Num(rows), &Value::Num(cols)]) => {
-            let [rows, cols] = [position(rows)? + 1, position(cols)? + 1];
-            (rows.saturating_mul(cols) <= SMALL).then(|| output(slot, [rows, cols]).fill(number))
+            let (rows, cols) = (position(rows)? + 1, position(cols)? + 1);
+            (rows.saturating_mul(cols) <= SMALL).then(|| output(slot, (rows, cols)).fill(number))
         }
         _ => None,
     })
 }
 
-fn each_column(slot: &mut Value, Matrix { data, dims: [rows, cols] }: Matrix, fold: fn(&[f64]) -> f64) {
-    output(slot, [1, cols]).iter_mut().zip(data.chunks_exact(rows)).for_each(|(out, column)| *out = fold(column));
+fn each_column(slot: &mut Value, Matrix { data, size: (rows, cols) }: Matrix, fold: fn(&[f64]) -> f64) {
+    output(slot, (1, cols)).iter_mut().zip(data.chunks_exact(rows)).for_each(|(out, column)| *out = fold(column));
 }

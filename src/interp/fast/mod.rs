@@ -5,9 +5,11 @@
 mod arrays;
 mod calls;
 mod paths;
+mod registers;
+mod slices;
 
-pub use arrays::{is_spare, release};
 pub use paths::{descend, descend_mut};
+pub use registers::{is_spare, release};
 
 use super::code::{Code, Op, Reg};
 use super::counter::Counter;
@@ -104,7 +106,7 @@ pub fn run(code: &Code, machine: &mut Machine, mut pc: usize) -> usize {
                 (Value::Unset, _) => {
                     or_leave!(calls::with_one(code, regs, dst, i, code.paths[path as usize].kernel.get()))
                 }
-                _ => or_leave!(arrays::gather(regs, (dst, code.is_temporary(dst)), base, i)),
+                _ => or_leave!(slices::gather(regs, (dst, code.is_temporary(dst)), base, i)),
             },
             Op::Read2 { dst, base, i, j, path } => match (&regs[base as usize], &regs[i as usize], &regs[j as usize]) {
                 (Value::Real(array), &Value::Num(i), &Value::Num(j)) => {
@@ -114,21 +116,23 @@ pub fn run(code: &Code, machine: &mut Machine, mut pc: usize) -> usize {
                 (Value::Unset, ..) => {
                     or_leave!(calls::with_two(code, regs, dst, [i, j], code.paths[path as usize].kernel.get()))
                 }
-                _ => or_leave!(arrays::read_line(regs, dst, base, i, j)),
+                _ => or_leave!(slices::read_line(regs, dst, base, i, j)),
             },
             Op::Read { dst, path } => or_leave!(paths::read(regs, machine.random, dst, &code.paths[path as usize])),
             Op::Store1 { src, base, i, .. } => {
                 let (element, at) = (or_leave!(number(regs, src)), or_leave!(number(regs, i).and_then(position)));
-                let Value::Real(array) = &mut regs[base as usize] else { return pc };
-                or_leave!(Rc::get_mut(array).and_then(|array| array.put(at, element)));
+                match &mut regs[base as usize] {
+                    Value::Real(array) => or_leave!(Rc::get_mut(array).and_then(|array| array.put(at, element))),
+                    Value::Num(only) if at == 0 => *only = element,
+                    _ => return pc,
+                }
             }
             Op::Store2 { src, base, i, j, .. } => match (number(regs, src), number(regs, i), number(regs, j)) {
-                (Some(element), Some(i), Some(j)) => {
-                    let Value::Real(array) = &mut regs[base as usize] else { return pc };
+                (Some(element), Some(i), Some(j)) if let Value::Real(array) = &mut regs[base as usize] => {
                     let at = or_leave!(paths::offset(array.shape(), i, j));
                     or_leave!(Rc::get_mut(array))[at] = element;
                 }
-                _ => or_leave!(arrays::store_line(regs, base, i, j, src)),
+                _ => or_leave!(slices::store_line(regs, base, i, j, src)),
             },
             Op::Store { src, path } => or_leave!(paths::store(code, regs, &code.paths[path as usize], src)),
 

@@ -1,6 +1,7 @@
 //! Fast paths through fields, cells and scalar subscripts, as in `s.w{k}(i,j)`.
 
-use super::arrays::is_spare;
+use super::registers::is_spare;
+use super::slices::{copy_line, fill_line};
 use super::{number, set_number};
 use crate::interp::Kernel;
 use crate::interp::code::{Code, Path, Reg, Step};
@@ -78,7 +79,11 @@ pub fn read(regs: &mut [Value], random: &mut Random, dst: Reg, path: &Path) -> O
     let number = match (descend(&regs[path.base as usize], &path.steps, subscript)?, path.kernel.get()) {
         ((&Value::Num(number), []), _) | ((Value::Unset, []), Kernel::Constant(number)) => number,
         ((Value::Unset, []), Kernel::Draw(next)) => next(random),
-        ((Value::Real(array), [Step::Paren(at)]), _) => array[locate(array.shape(), at, &mut subscript)?],
+        ((Value::Real(array), [Step::Paren(at)]), _) => match locate(array.shape(), at, &mut subscript) {
+            Some(at) => array[at],
+            None => return read_line(regs, dst, path),
+        },
+        ((&Value::Num(only), [Step::Paren(at)]), _) => locate(&Shape::SCALAR, at, &mut subscript).map(|_| only)?,
         ((value, []), kernel) => {
             regs[dst as usize] = match (value, kernel) {
                 (Value::Unset, Kernel::Truth(flag)) => Value::Bool(flag),
@@ -94,6 +99,19 @@ pub fn read(regs: &mut [Value], random: &mut Random, dst: Reg, path: &Path) -> O
 }
 
 #[inline(never)]
+fn read_line(regs: &mut [Value], dst: Reg, path: &Path) -> Option<()> {
+    let mut slot = std::mem::take(&mut regs[dst as usize]);
+    let done = match descend(&regs[path.base as usize], &path.steps, |reg| number(regs, reg)) {
+        Some((base, [Step::Paren(at)])) if let [i, j] = at[..] => {
+            copy_line(&mut slot, [base, &regs[i as usize], &regs[j as usize]])
+        }
+        _ => None,
+    };
+    regs[dst as usize] = slot;
+    done
+}
+
+#[inline(never)]
 pub fn store(code: &Code, regs: &mut [Value], path: &Path, src: Reg) -> Option<()> {
     let mut base = std::mem::take(&mut regs[path.base as usize]);
     let done = store_within(&mut base, &path.steps, code, regs, src);
@@ -103,6 +121,13 @@ pub fn store(code: &Code, regs: &mut [Value], path: &Path, src: Reg) -> Option<(
 
 fn store_within(base: &mut Value, steps: &[Step], code: &Code, regs: &mut [Value], src: Reg) -> Option<()> {
     match descend_mut(base, steps, |reg| number(regs, reg))? {
+        (target, [Step::Paren(at)]) if let [i, j] = at[..] => {
+            fill_line(target, [i, j, src].map(|reg| &regs[reg as usize]))?;
+        }
+        (Value::Num(only), [Step::Paren(at)]) => {
+            locate(&Shape::SCALAR, at, &mut |reg| number(regs, reg))?;
+            *only = number(regs, src)?;
+        }
         (Value::Real(array), [Step::Paren(at)]) => {
             let at = locate(array.shape(), at, &mut |reg| number(regs, reg))?;
             Rc::get_mut(array)?.put(at, number(regs, src)?)?;

@@ -145,12 +145,25 @@ impl Translator<'_, '_> {
         }
     }
 
+    /// Whether a path is such as `b(k)` for a scalar `b`, as in a layer of one neuron. If so, each subscript must be 1.
+    fn is_whole_scalar(&mut self, scope: &mut Scope, path: &Path) -> Option<()> {
+        let (Held::Scalar(Kind::Number), [Step::Paren(regs)]) = (scope.held(path.base), &path.steps[..]) else {
+            return None;
+        };
+        for &reg in regs {
+            let (subscript, one) = (self.number(scope, reg)?, self.out.number(1.0));
+            let is_first = self.out.ins().fcmp(FloatCC::Equal, subscript, one);
+            self.out.require(is_first);
+        }
+        (!regs.is_empty()).then_some(())
+    }
+
     pub fn read(&mut self, scope: &mut Scope, path: u32, may_draw: bool) -> Option<Scalar> {
         let path = &scope.code.paths[path as usize];
         if let Some(function) = self.function(scope, path) {
             return self.call(scope, &function, path, may_draw);
         }
-        if path.steps.is_empty() {
+        if path.steps.is_empty() || self.is_whole_scalar(scope, path).is_some() {
             return self.scalar(scope, path.base);
         }
         let (aimed, subscripts) = self.indexed(scope, path)?;
@@ -167,8 +180,14 @@ impl Translator<'_, '_> {
     }
 
     pub fn store(&mut self, scope: &mut Scope, path: u32, src: Reg) -> Option<()> {
+        let path = &scope.code.paths[path as usize];
+        if self.is_whole_scalar(scope, path).is_some() {
+            let (number, _) = self.scalar(scope, src)?;
+            self.assign(scope, path.base, (number, Kind::Number));
+            return Some(());
+        }
         // A function has its own copy of an array, and must leave no trace if the machine has to call it again.
-        let path = Some(&scope.code.paths[path as usize]).filter(|_| scope.depth == 0)?;
+        (scope.depth == 0).then_some(())?;
         let ((number, kind), (aimed, subscripts)) = (self.scalar(scope, src)?, self.indexed(scope, path)?);
         (kind == aimed.kind || (kind == Kind::Flag && !subscripts.is_empty())).then_some(())?;
         self.layout.sites[aimed.site].is_stored = true;
