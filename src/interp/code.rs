@@ -225,6 +225,7 @@ pub enum Op {
         variable: Reg,
         values: Reg,
         body: Label,
+        hot_loop: u32,
     },
     Try {
         handler: Label,

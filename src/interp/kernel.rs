@@ -23,6 +23,8 @@ pub enum Kernel {
     Fold(fn(&[f64]) -> f64),
     /// As `Fold`, and on each column of a matrix.
     Reduce(fn(&[f64]) -> f64),
+    /// `max` or `min`: as `Pair` with the first function, and as `Reduce` with the element that the second finds.
+    Extreme(fn(f64, f64) -> f64, fn(&[f64]) -> usize),
     /// An array of the given size, full of one number.
     Fill(f64),
     /// On the shape of any array.
@@ -38,17 +40,36 @@ fn plain_shape(value: &Value) -> Option<Shape> {
 }
 
 impl Kernel {
+    /// Applies the function in place. `None` if a result may be complex.
+    #[inline(always)]
+    pub fn map(self, numbers: &mut [f64]) -> Option<()> {
+        let (Kernel::Map(apply) | Kernel::PartialMap(apply)) = self else { return None };
+        apply(numbers);
+        (matches!(self, Kernel::Map(_)) || !numbers.iter().any(|x| x.is_nan())).then_some(())
+    }
+
+    #[inline(always)]
+    pub fn fold(self, lane: &[f64]) -> Option<f64> {
+        match self {
+            Kernel::Fold(fold) | Kernel::Reduce(fold) => Some(fold(lane)),
+            Kernel::Extreme(_, find) => lane.get(find(lane)).copied(),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn pair(self) -> Option<fn(f64, f64) -> f64> {
+        if let Kernel::Pair(function) | Kernel::Extreme(function, _) = self { Some(function) } else { None }
+    }
+
     /// The number that the function gives for one argument, if it makes a number of a whole array.
     #[inline(always)]
     pub fn of_value(self, value: &Value) -> Option<f64> {
         match (self, value) {
-            (Kernel::Fold(fold) | Kernel::Reduce(fold), Value::Num(number)) => Some(fold(&[*number])),
-            (Kernel::Fold(fold) | Kernel::Reduce(fold), Value::Real(array))
-                if array.shape().is_vector() && !array.is_empty() =>
-            {
-                Some(fold(array))
-            }
             (Kernel::Measure(measure), _) => Some(measure(&plain_shape(value)?) as f64),
+            (Kernel::Map(_) | Kernel::PartialMap(_), _) => None,
+            (_, Value::Num(number)) => self.fold(&[*number]),
+            (_, Value::Real(array)) if array.shape().is_vector() && !array.is_empty() => self.fold(array),
             _ => None,
         }
     }
@@ -56,10 +77,10 @@ impl Kernel {
     #[inline(always)]
     pub fn of_pair(self, first: &Value, second: f64) -> Option<f64> {
         match (self, first) {
-            (Kernel::Pair(function), &Value::Num(first)) => Some(function(first, second)),
             (Kernel::Extent, _) => {
                 Some(plain_shape(first)?.extent(position(second).filter(|&axis| axis < Shape::MAX_DIMS)?) as f64)
             }
+            (_, &Value::Num(first)) => Some(self.pair()?(first, second)),
             _ => None,
         }
     }

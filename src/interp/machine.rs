@@ -208,7 +208,7 @@ impl Interp {
                 *self.reg(variable) = if count > 0 { column(self.reg(values), 1.0)? } else { Value::empty() };
                 (count == 0, to)
             }
-            Op::NextColumn { counter, variable, values, body } => {
+            Op::NextColumn { counter, variable, values, body, .. } => {
                 let Some(next) = self.next_pass(counter)? else { return Ok(None) };
                 *self.reg(variable) = column(self.reg(values), next)?;
                 (true, body)

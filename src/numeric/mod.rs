@@ -20,7 +20,7 @@ mod view;
 pub use cholesky::{cholesky, cholesky_in_place, cholesky_solve, inverse_trace};
 pub use lu::{Lu, determinant, inverse};
 pub use memory::{ARRAY_LIMIT, filled, reserve, zeros};
-pub use product::{add_gram, multiply, multiply_add, product};
+pub use product::{add_gram, is_tiny_product, multiply, multiply_add, product};
 pub use qr::{Qr, qr};
 pub use random::Random;
 pub use solve::{Solution, Trouble, basic_solution, solve};

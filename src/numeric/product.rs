@@ -38,11 +38,17 @@ pub fn add_gram(a: View, out: &mut [f64]) {
     triangular::matmul(out, lower, Accum::Add, a.t().as_faer(), full, a.as_faer(), full, 1.0, Par::Seq);
 }
 
+/// Whether each of `count` sums of `inner` products is made from 0 in order, with no fused step.
+#[inline]
+pub fn is_tiny_product(count: usize, inner: usize) -> bool {
+    inner > 0 && count * inner <= TINY && (count > 1 || inner < 16)
+}
+
 #[inline]
 fn accumulate<const ADD: bool>(a: View, b: View, out: &mut [f64]) {
     let (rows, inner) = (a.rows(), a.cols());
     debug_assert!(inner == b.rows() && out.len() == rows * b.cols());
-    if out.len() * inner > TINY || inner == 0 || (out.len() == 1 && inner >= 16) {
+    if !is_tiny_product(out.len(), inner) {
         return blocked(a, b, out, if ADD { Accum::Add } else { Accum::Replace });
     }
     let mut done = if rows >= 4 { rows_in_runs::<4, ADD>(a, b, out, 0) } else { 0 };

@@ -62,6 +62,13 @@ function y = clip(x, top)
     if x > top, y = top; return, elseif x < -top, w = -top; end
     if x < 0, y = w; end
 end
+function y = squash(x, gain)
+    w = gain * x;
+    if gain > 1, y = w; else, y = 1 ./ (1 + exp(-w)); end
+end
+function y = last(x)
+    y = x(end) - x(1);
+end
 function y = second(v, at)
     y = v(at) + numel(v);
 end";
@@ -121,6 +128,10 @@ fn scalar_statement() -> impl Strategy<Value = String> {
             "f(#)",
             "h(#)",
             "max(#,@)",
+            "double(#)",
+            "round(#)",
+            "sum(#)",
+            "min(#)",
         ][..];
         (prop::sample::select(forms), inner.clone(), inner)
             .prop_map(|(form, a, b)| format!("({})", form.replace('#', &a).replace('@', &b)))
@@ -140,6 +151,153 @@ fn scalar_statement() -> impl Strategy<Value = String> {
     ][..];
     (prop::sample::select(forms), place(), value)
         .prop_map(|(form, target, value)| form.replace('#', &format!("{target} = {value};")))
+}
+
+/// Statements whose matrices keep their sizes, so that they run as machine code too.
+fn matrix_statement() -> impl Strategy<Value = String> {
+    const SIZES: [&[&str]; 5] = [
+        &[
+            "a",
+            "b",
+            "s.x",
+            "c(j)",
+            "M(j,:)*c",
+            "c'*$1",
+            "$2*$1",
+            "norm($1)",
+            "sum($2)",
+            "max($2)",
+            "mean($2,2)",
+            "numel($3)",
+            "sum($1>0)",
+            "second($1,j)",
+            "v'*v",
+            "last($2)",
+            "size($4,1)",
+        ],
+        &[
+            "c",
+            "M(:,j)",
+            "u(j).y",
+            "N(:,k)",
+            "$3*$1",
+            "$3'*$1",
+            "($2)'",
+            "[$0; 2; k]",
+            "c([j 1 k])",
+            "v(k:-1:k-2)",
+            "r(:)",
+            "rand(3,1)",
+            "$4*v(1:13)",
+            "[1; 0; -2]",
+        ],
+        &[
+            "r",
+            "s.v",
+            "M(j,:)",
+            "q{2}",
+            "$2*$3",
+            "$2*$3'",
+            "($1)'",
+            "k:k+2",
+            "sum($3)",
+            "min($3)",
+            "sum($3,1)",
+            "zeros(1,3)",
+            "[r(2:end) $0]",
+            "r(c)",
+            "1:j:3",
+        ],
+        &[
+            "M",
+            "s.w",
+            "M(:,:)",
+            "$1*$2",
+            "$1*$1'",
+            "$1+$2",
+            "$3.*$2",
+            "$1-$3",
+            "($3)'",
+            "[$1 N]",
+            "[$2; M(1:2,:)]",
+            "M([3 j 1],[1 1 2])",
+            "$4*$4'",
+            "$3*$3",
+        ],
+        &["B", "B(:,:)", "$3*$4", "$1.*$4", "[$3 B(:,4:end)]", "$4*(B'*B)/9"],
+    ];
+    const SAME_SIZE: &[&str] = &[
+        "#+#",
+        "#-$0",
+        "$0*#",
+        "#.*#",
+        "#./#",
+        "#/$0",
+        "$0./#",
+        "-#",
+        "#.^2",
+        "#.^$0",
+        "#>0",
+        "double(#<#)",
+        "(#>=$0).*#",
+        "tanh(#)",
+        "sqrt(#)",
+        "max(0,#)",
+        "mod(#,#)",
+        "f(#)",
+        "h(#)",
+        "squash(#,$0)",
+    ];
+    const PLACES: [&[&str]; 5] = [
+        &["a", "s.x", "c(j)", "M(:,j)", "B(2,:)", "r(:)", "c(k)"],
+        &["c", "c", "N(:,j)", "M(j,:)", "u(j).y", "c(:)", "c(r)"],
+        &["r", "r", "s.v", "q{2}", "M(k,:)", "M(:,j)"],
+        &["M", "M", "s.w", "M(:,:)"],
+        &["B"],
+    ];
+    /// `$n` stands for an expression of the nth size, and `#` for one of the same size.
+    fn expand(form: &str, size: usize, depth: usize, choices: &mut impl Iterator<Item = usize>) -> String {
+        let (mut text, mut letters) = (String::new(), form.chars());
+        while let Some(letter) = letters.next() {
+            let size = match letter {
+                '#' => size,
+                '$' => letters.next().unwrap() as usize - '0' as usize,
+                _ => {
+                    text.push(letter);
+                    continue;
+                }
+            };
+            let choice = choices.next().unwrap();
+            let forms = if depth == 0 {
+                &SIZES[size][..2]
+            } else if choice.is_multiple_of(3) {
+                SAME_SIZE
+            } else {
+                SIZES[size]
+            };
+            match expand(forms[choice / 3 % forms.len()], size, depth.saturating_sub(1), choices) {
+                name if name.len() == 1 => text += &name,
+                inner => text += &format!("({inner})"),
+            }
+        }
+        text
+    }
+    let forms = &[
+        "@ = #;",
+        "@ = #;",
+        "@ = #;",
+        "if k > 2, @ = #; end",
+        "if # > $0, @ = #; end",
+        "[a, m] = max($2); @ = #;",
+        "[~, m] = min(#); @ = #;",
+        "for m = [2 1 k], @ = #; end",
+    ][..];
+    (prop::sample::select(forms), 0..5usize, prop::collection::vec(0..9999usize, 16)).prop_map(
+        |(form, size, choices)| {
+            let place = PLACES[size][choices[0] % PLACES[size].len()];
+            expand(&form.replace('@', place), size, 2, &mut choices.into_iter().cycle())
+        },
+    )
 }
 
 proptest! {
@@ -163,6 +321,15 @@ proptest! {
         let shown = "a, b, t, r, c, M, N, g, V, L, k, j, m, s.x, s.v, u.x, celldisp(q), old{1}, old{2}.v, old{3}{2}, rand";
         let body = statements.join("\n");
         let program = format!("format long; {SETUP} {more} try, for k = 1:12, for j = 1:2\n{body}\nend, end, catch err, disp(err.message), end, {shown}{FUNCTIONS}");
+        prop_assert_eq!(transcript(&program, true), transcript(&program, false));
+    }
+
+    #[test]
+    fn machine_code_for_matrices_agrees_with_the_general_code(statements in prop::collection::vec(matrix_statement(), 1..4)) {
+        let more = "B = reshape(sin(1:39), 3, 13); v = cos(1:17)'; u(1).y = c; u(2).y = -c; m = 1; f = @(x) x/2 + b; h = @tanh; old = {M, s, c};";
+        let shown = "a, r, c, M, N, B, k, j, m, s.x, s.v, s.w, u.y, q{2}, old{1}, old{2}.w, old{3}, rand";
+        let body: String = statements.iter().map(|statement| format!("{statement}\n")).collect();
+        let program = format!("format long; {SETUP} {more} for n = 3:-1:1, try, for k = n:8, for j = 1:2\n{body}end, end, catch err, disp(err.message), end, end, {shown}{FUNCTIONS}");
         prop_assert_eq!(transcript(&program, true), transcript(&program, false));
     }
 }

@@ -89,11 +89,17 @@ builtins! {
         Ok(call.rest(1).iter().all(|other| same(&call.args[0], other)).into())
     };
 
+    /// Converts to double.
+    ///
+    /// >> disp(double('a'))
+    /// 97
+    "B = double(A)" => |call| convert(call, "double"), fast Kernel::Map(|_| {});
+
     /// Converts to a numeric class. Integers round and saturate; 64-bit ones are exact up to 2^53.
     ///
     /// >> disp(double(uint8([3.6 300])))
     /// 4 255
-    "B = double(A)" | "B = single(A)" | "B = int8(A)" | "B = int16(A)" | "B = int32(A)" | "B = int64(A)" | "B = uint8(A)"
+    "B = single(A)" | "B = int8(A)" | "B = int16(A)" | "B = int32(A)" | "B = int64(A)" | "B = uint8(A)"
     | "B = uint16(A)" | "B = uint32(A)" | "B = uint64(A)" => |call| convert(call, call.name);
 
     /// Converts to logical: every number but 0 is true.

@@ -35,14 +35,14 @@ builtins! {
     /// >> [m, where] = max([3 9 4]); disp([m where])
     /// 9 2
     "[M, I] = max(A)" | "[M, I] = max(A, [], dim, ...)" | "C = max(A, B)" => |call| extreme(call, f64::max, |a, b| a > b),
-        fast Kernel::Pair(f64::max);
+        fast Kernel::Extreme(f64::max, |lane| best_in(lane, |a, b| a > b));
 
     /// The smallest of each column and where it is, or the smaller of two arrays element by element. NaN is passed over.
     ///
     /// >> disp(min([3 9 4], 5))
     /// 3 5 4
     "[M, I] = min(A)" | "[M, I] = min(A, [], dim, ...)" | "C = min(A, B)" => |call| extreme(call, f64::min, |a, b| a < b),
-        fast Kernel::Pair(f64::min);
+        fast Kernel::Extreme(f64::min, |lane| best_in(lane, |a, b| a < b));
 
     /// Whether any element, or every element, of each column is not zero.
     ///
@@ -211,6 +211,13 @@ fn mean(call: &mut Call) -> Result<Value> {
     ops::apply(BinaryOp::Divide, job.sum()?, job.values.shape().extent(job.axis).into())
 }
 
+/// The position of the first number that no other beats. NaN is passed over.
+fn best_in(lane: &[f64], beats: impl Fn(f64, f64) -> bool) -> usize {
+    let first_known = lane.iter().position(|x| !x.is_nan()).unwrap_or(0);
+    let better = |best: (usize, f64), (at, &x): (usize, &f64)| if beats(x, best.1) { (at, x) } else { best };
+    lane.iter().enumerate().fold((first_known, lane[first_known]), better).0
+}
+
 fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, f64) -> bool) -> Result<Value> {
     let is_pair = call.len() == 2 || call.given(1).is_some();
     let keeps_nan = call.len() > 2 && includes_nan(call);
@@ -250,10 +257,8 @@ fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, 
         return Ok(Value::list(vec![none.clone(), none]));
     }
     let best = keys.reduce(job.axis, |lane| {
-        let first_known = lane.iter().position(|x| !x.is_nan()).unwrap_or(0);
         let first_nan = keeps_nan.then(|| lane.iter().position(|x| x.is_nan())).flatten();
-        let better = |best: (usize, f64), (at, &x): (usize, &f64)| if beats(x, best.1) { (at, x) } else { best };
-        first_nan.unwrap_or_else(|| lane.iter().enumerate().fold((first_known, lane[first_known]), better).0)
+        first_nan.unwrap_or_else(|| best_in(lane, &beats))
     })?;
     let positions: Vec<usize> =
         best.iter().enumerate().map(|(lane, at)| lane % before + before * (at + along * (lane / before))).collect();

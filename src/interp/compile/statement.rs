@@ -202,9 +202,10 @@ impl Compiler {
             values = inner;
         }
         let (variable, counter) = (self.variable(name), self.counter());
+        let hot_loop = enter(&mut self.code.hot_loops, Default::default());
         let (start, next) = if let ExprKind::Range { start, step, stop } = &values.kind {
             let [start, step, stop] = self.range_parts(start, step.as_deref(), stop);
-            let (body, hot_loop) = (self.here() + 1, enter(&mut self.code.hot_loops, Default::default()));
+            let body = self.here() + 1;
             (
                 Op::ForRange { counter, variable, start, step, stop, to: 0 },
                 Op::NextInRange { counter, variable, body, hot_loop },
@@ -213,7 +214,10 @@ impl Compiler {
             let held = self.held();
             self.expression_into(values, held, Wanted::One);
             let (values, body) = (held, self.here() + 1);
-            (Op::ForColumns { counter, variable, values, to: 0 }, Op::NextColumn { counter, variable, values, body })
+            (
+                Op::ForColumns { counter, variable, values, to: 0 },
+                Op::NextColumn { counter, variable, values, body, hot_loop },
+            )
         };
         let leave = self.emit(start, values.span);
         self.open_loop();

@@ -33,12 +33,17 @@ fn zip_runs<T>(out: &mut [T], xs: &[f64], ys: &[f64], combine: impl Fn(f64, f64)
     }
 }
 
+/// The size to which two matrices that are not empty both expand.
+#[inline(always)]
+pub fn expanded_size(a: Size, b: Size) -> Option<Size> {
+    let along = |a: usize, b: usize| (a == b || a == 1 || b == 1).then_some(a.max(b));
+    along(a.0, b.0).zip(along(a.1, b.1))
+}
+
 /// Pairs a matrix with a row or a column, or a row with a column.
 #[inline(never)]
 fn expand_into(slot: &mut Value, a: Matrix, b: Matrix, combine: impl Fn(f64, f64) -> f64) -> Option<()> {
-    let (rows, cols) = (a.size.0.max(b.size.0), a.size.1.max(b.size.1));
-    let fits = |(own_rows, own_cols): Size| (own_rows == rows || own_rows == 1) && (own_cols == cols || own_cols == 1);
-    (fits(a.size) && fits(b.size) && rows * cols <= SMALL).then_some(())?;
+    let (rows, cols) = expanded_size(a.size, b.size).filter(|(rows, cols)| rows * cols <= SMALL)?;
     for (col, out) in output(slot, (rows, cols)).chunks_exact_mut(rows).enumerate() {
         let [xs, ys] = [a, b].map(|Matrix { data, size: (rows, cols) }| &data[col.min(cols - 1) * rows..][..rows]);
         zip_runs(out, xs, ys, &combine);
@@ -148,17 +153,18 @@ pub fn range(slot: &mut Value, range: Range) -> Option<()> {
     (1.0..=SMALL as f64).contains(&range.count).then(|| range.fill(output(slot, (1, range.count as usize))))
 }
 
+/// The size of two matrices side by side, or with axis 0 one above the other.
+#[inline(always)]
+pub fn joined(axis: u8, a: Size, b: Size) -> Option<Size> {
+    if axis == 0 { (a.1 == b.1).then_some((a.0 + b.0, a.1)) } else { (a.0 == b.0).then_some((a.0, a.1 + b.1)) }
+}
+
 /// Joins matrices side by side, or one above another.
 #[inline(never)]
 pub fn concat(regs: &mut [Value], dst: Reg, axis: u8, items: &[Reg]) -> Option<()> {
-    let (mut rows, mut cols) = small(&regs[*items.first()? as usize])?.size;
-    for &item in &items[1..] {
-        match (axis, small(&regs[item as usize])?.size) {
-            (0, (more, across)) if across == cols => rows += more,
-            (1, (across, more)) if across == rows => cols += more,
-            _ => return None,
-        }
-    }
+    let mut sizes = items.iter().map(|&item| small(&regs[item as usize]).map(|part| part.size));
+    let first = sizes.next()??;
+    let (rows, cols) = sizes.try_fold(first, |size, part| joined(axis, size, part?))?;
     if items.contains(&dst) || rows * cols > SMALL {
         return None;
     }

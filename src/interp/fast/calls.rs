@@ -16,14 +16,13 @@ pub fn with_one(code: &Code, regs: &mut [Value], dst: Reg, argument: Reg, kernel
         return Some(());
     }
     with_registers(regs, dst, [argument], |slot, [argument]| match kernel {
-        Kernel::Map(apply) | Kernel::PartialMap(apply) => {
+        Kernel::Map(_) | Kernel::PartialMap(_) => {
             let argument = small(argument)?;
             let out = output(slot, argument.size);
             out.iter_mut().zip(argument.data).for_each(|(out, &x)| *out = x);
-            apply(out);
-            (matches!(kernel, Kernel::Map(_)) || !out.iter().any(|x| x.is_nan())).then_some(())
+            kernel.map(out)
         }
-        Kernel::Reduce(fold) => small(argument).map(|matrix| each_column(slot, matrix, fold)),
+        Kernel::Reduce(_) | Kernel::Extreme(..) => each_column(slot, small(argument)?, kernel),
         _ => None,
     })
 }
@@ -38,8 +37,10 @@ pub fn with_two(code: &Code, regs: &mut [Value], dst: Reg, [a, b]: [Reg; 2], ker
         return Some(());
     }
     with_registers(regs, dst, [a, b], |slot, arguments| match (kernel, arguments) {
-        (Kernel::Pair(function), [a, b]) => zip_into(slot, small(a)?, small(b)?, function),
-        (Kernel::Reduce(fold), [a, Value::Num(1.0)]) => small(a).map(|matrix| each_column(slot, matrix, fold)),
+        (Kernel::Pair(function) | Kernel::Extreme(function, _), [a, b]) => {
+            zip_into(slot, small(a)?, small(b)?, function)
+        }
+        (Kernel::Reduce(_), [a, Value::Num(1.0)]) => each_column(slot, small(a)?, kernel),
         (Kernel::Fill(number), [&Value::Num(rows), &Value::Num(cols)]) => {
             let (rows, cols) = (position(rows)? + 1, position(cols)? + 1);
             (rows.saturating_mul(cols) <= SMALL).then(|| output(slot, (rows, cols)).fill(number))
@@ -48,6 +49,9 @@ pub fn with_two(code: &Code, regs: &mut [Value], dst: Reg, [a, b]: [Reg; 2], ker
     })
 }
 
-fn each_column(slot: &mut Value, Matrix { data, size: (rows, cols) }: Matrix, fold: fn(&[f64]) -> f64) {
-    output(slot, (1, cols)).iter_mut().zip(data.chunks_exact(rows)).for_each(|(out, column)| *out = fold(column));
+fn each_column(slot: &mut Value, Matrix { data, size: (rows, cols) }: Matrix, kernel: Kernel) -> Option<()> {
+    for (out, column) in output(slot, (1, cols)).iter_mut().zip(data.chunks_exact(rows)) {
+        *out = kernel.fold(column)?;
+    }
+    Some(())
 }

@@ -8,8 +8,10 @@ mod paths;
 mod registers;
 mod slices;
 
+pub use arrays::{expanded_size, joined};
 pub use paths::{descend, descend_mut};
-pub use registers::{is_spare, release};
+pub use registers::{SMALL, Size, is_spare, output, release, size_of};
+pub use slices::gathered_size;
 
 use super::code::{Code, Op, Reg};
 use super::counter::Counter;
@@ -179,16 +181,15 @@ pub fn run(code: &Code, machine: &mut Machine, mut pc: usize) -> usize {
                 }
                 or_leave!(machine.counters[counter as usize].ends_quietly().then_some(()));
             }
-            Op::NextColumn { counter, variable, values, body }
+            Op::NextColumn { counter, variable, values, body, hot_loop }
                 if machine.fuel > 0 && machine.counters[counter as usize].runs_on() =>
             {
-                let counter = &mut machine.counters[counter as usize];
+                let state = &mut machine.counters[counter as usize];
                 let Value::Real(row) = &regs[values as usize] else { return pc };
-                let element = *or_leave!(row.get(counter.passes as usize).filter(|_| row.shape().is_row()));
-                counter.advance();
-                machine.fuel -= 1;
+                let element = *or_leave!(row.get(state.passes as usize).filter(|_| row.shape().is_row()));
+                state.advance();
                 set_number(&mut regs[variable as usize], element);
-                jump!(body)
+                repeat!(hot_loop, body, counter)
             }
             _ => return pc,
         }

@@ -6,6 +6,17 @@ use crate::value::Value;
 use crate::value::index::{position, wrapped_position};
 use std::rc::Rc;
 
+/// The size of `source(picks)`: a vector indexed by a vector keeps its own direction.
+#[inline(always)]
+pub fn gathered_size(source: Size, picks: Size) -> Size {
+    match source {
+        _ if source == SCALAR || (picks.0 > 1 && picks.1 > 1) => picks,
+        (1, _) => (1, picks.0 * picks.1),
+        (_, 1) => (picks.0 * picks.1, 1),
+        _ => picks,
+    }
+}
+
 /// `base(i)` for a matrix of positions, or for `:`.
 #[inline(never)]
 pub fn gather(regs: &mut [Value], (dst, is_temporary): (Reg, bool), base: Reg, i: Reg) -> Option<()> {
@@ -15,12 +26,7 @@ pub fn gather(regs: &mut [Value], (dst, is_temporary): (Reg, bool), base: Reg, i
             return small(base).map(|source| output(slot, (source.data.len(), 1)).copy_from_slice(source.data));
         }
         let picks = small(i)?;
-        let size = match source.size {
-            _ if source.size == SCALAR || (picks.size.0 > 1 && picks.size.1 > 1) => picks.size,
-            (1, _) => (1, picks.data.len()),
-            (_, 1) => (picks.data.len(), 1),
-            _ => picks.size,
-        };
+        let size = gathered_size(source.size, picks.size);
         // A variable must stay as it was if an index turns out to be bad.
         if !is_temporary
             && !picks.data.iter().fold(true, |valid, &pick| valid & (wrapped_position(pick) < source.data.len()))

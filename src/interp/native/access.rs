@@ -1,11 +1,13 @@
 //! Machine code for the elements of arrays, also those within cells and structs, as in `s.w{k}(i,j)`.
 
 use super::emit::{Address, Emitter};
+use super::matrices::matrix_size;
+use super::scope::{Grid, Held, Kind, Operand, Scalar, Scope};
 use super::support::{self, Window};
-use super::translate::{Held, Kind, Scalar, Scope, Translator};
+use super::translate::Translator;
 use crate::interp::code::{EndScope, Op, Path, Reg, Step};
-use crate::interp::fast::descend;
-use crate::value::Value;
+use crate::interp::fast::{Size, descend};
+use crate::value::{Shape, Value};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
@@ -22,6 +24,26 @@ pub struct Site {
     pub keys: usize,
     pub is_logical: bool,
     pub is_stored: bool,
+    /// What the code takes the size to be, if it uses the array as a [`Grid`].
+    pub size: Option<Size>,
+}
+
+impl Site {
+    /// Leaves unless the window of this site shows a matrix of its size, which can be written if need be.
+    pub fn require_size(&self, out: &mut Emitter, nth: usize) {
+        let Some((rows, cols)) = self.size else { return };
+        let (windows, start) = (out.windows, nth * size_of::<Window>());
+        // The count of elements, the rows, and the columns of the first page.
+        for (extent, expected) in [(0, rows * cols), (1, rows), (4, cols)] {
+            let found = out.load(I64, (windows, start + offset_of!(Window, extents) + extent * size_of::<usize>()));
+            let is_same = out.ins().icmp_imm_u(IntCC::Equal, found, expected as i64);
+            out.require(is_same);
+        }
+        if self.is_stored {
+            let is_writable = out.load(I8, (windows, start + offset_of!(Window, is_writable)));
+            out.require(is_writable);
+        }
+    }
 }
 
 /// A window that is aimed at its array.
@@ -30,6 +52,8 @@ pub struct Aimed {
     window: Address,
     site: usize,
     kind: Kind,
+    /// That of the array now, if it is a real matrix.
+    size: Option<Size>,
     /// Whether it stays on one array for the whole run.
     is_steady: bool,
     may_grow: bool,
@@ -65,9 +89,8 @@ impl Aimed {
             out.require(is_scalar);
         }
         for (nth, &subscript) in subscripts.iter().enumerate().rev() {
-            let (along, extent) = (out.position(subscript), self.extent(out, nth, subscripts.len()));
-            let is_within = out.ins().icmp(IntCC::UnsignedLessThan, along, extent);
-            out.require(is_within);
+            let extent = self.extent(out, nth, subscripts.len());
+            let along = out.position_within(subscript, extent);
             let before = out.ins().imul(position, extent);
             position = out.ins().iadd(before, along);
         }
@@ -94,13 +117,19 @@ impl Translator<'_, '_> {
             }
         }
         // Scripts that number their layers often leave the first cell empty.
-        let guess = |number| descend(&self.regs[base as usize], steps, move |_| Some(number));
+        let scope = &*scope;
+        let guess = |number| {
+            descend(&self.regs[base as usize], steps, move |reg| match scope.constant(reg) {
+                Some(&Value::Num(written)) => Some(written),
+                _ => Some(number),
+            })
+        };
         let mut guesses = [2.0, 1.0].into_iter().filter_map(guess);
         let (sample, _) = guesses.find(|(value, rest)| rest.is_empty() && suits(value) && key.len() <= MAX_KEYS)?;
 
         let (sites, is_logical) = (&mut self.layout.sites, sample.is_logical());
         let site = sites.iter().position(|site| site.base == base && site.steps == steps).unwrap_or_else(|| {
-            sites.push(Site { base, steps: steps.to_vec(), keys: key.len(), is_logical, is_stored: false });
+            sites.push(Site { base, steps: steps.to_vec(), keys: key.len(), is_logical, is_stored: false, size: None });
             sites.len() - 1
         });
         let kind = if sites[site].is_logical { Kind::Flag } else { Kind::Number };
@@ -111,6 +140,7 @@ impl Translator<'_, '_> {
             window: (self.out.windows, site * size_of::<Window>()),
             site,
             kind,
+            size: matrix_size(sample),
             is_steady: key.is_empty(),
             may_grow,
         };
@@ -130,17 +160,30 @@ impl Translator<'_, '_> {
         Some(aimed)
     }
 
+    /// The whole of a matrix that belongs to a variable.
+    pub fn whole(&mut self, scope: &mut Scope, base: Reg, steps: &[Step], is_stored: bool) -> Option<Grid> {
+        let aimed = self.aim(scope, base, steps, |value| matrix_size(value).is_some())?;
+        let (site, size) = (&mut self.layout.sites[aimed.site], aimed.size.filter(|_| aimed.kind == Kind::Number)?);
+        (*site.size.get_or_insert(size) == size).then_some(())?;
+        site.is_stored |= is_stored;
+        if !aimed.is_steady {
+            site.require_size(self.out, aimed.site);
+        }
+        let data = aimed.load(self.out, I64, offset_of!(Window, data));
+        Some(Grid { address: (data, 0), size, kind: Kind::Number })
+    }
+
     /// The array that a path indexes, and the subscripts.
-    fn indexed(&mut self, scope: &mut Scope, path: &Path) -> Option<(Aimed, Vec<ir::Value>)> {
-        match path.steps.split_last() {
+    fn indexed(&mut self, scope: &mut Scope, base: Reg, steps: &[Step]) -> Option<(Aimed, Vec<ir::Value>)> {
+        match steps.split_last() {
             Some((Step::Paren(regs), steps)) if (1..=3).contains(&regs.len()) => {
                 let subscripts = regs.iter().map(|&reg| self.number(scope, reg)).collect::<Option<_>>()?;
                 let is_plain = |value: &Value| matches!(value, Value::Num(_) | Value::Real(_)) || value.is_logical();
-                Some((self.aim(scope, path.base, steps, is_plain)?, subscripts))
+                Some((self.aim(scope, base, steps, is_plain)?, subscripts))
             }
             _ => {
                 let is_scalar = |value: &Value| matches!(value, Value::Num(_) | Value::Bool(_));
-                Some((self.aim(scope, path.base, &path.steps, is_scalar)?, Vec::new()))
+                Some((self.aim(scope, base, steps, is_scalar)?, Vec::new()))
             }
         }
     }
@@ -151,23 +194,41 @@ impl Translator<'_, '_> {
             return None;
         };
         for &reg in regs {
-            let (subscript, one) = (self.number(scope, reg)?, self.out.number(1.0));
-            let is_first = self.out.ins().fcmp(FloatCC::Equal, subscript, one);
-            self.out.require(is_first);
+            if !matches!(scope.constant(reg), Some(Value::Colon)) {
+                let subscript = self.number(scope, reg)?;
+                self.out.require_equal(subscript, 1.0);
+            }
         }
         (!regs.is_empty()).then_some(())
     }
 
-    pub fn read(&mut self, scope: &mut Scope, path: u32, may_draw: bool) -> Option<Scalar> {
-        let path = &scope.code.paths[path as usize];
+    pub fn read(&mut self, scope: &mut Scope, dst: Reg, path: &Path) -> Option<Operand> {
         if let Some(function) = self.function(scope, path) {
-            return self.call(scope, &function, path, may_draw);
+            return self.call(scope, &function, dst, path);
         }
         if path.steps.is_empty() || self.is_whole_scalar(scope, path).is_some() {
-            return self.scalar(scope, path.base);
+            return self.operand(scope, path.base);
         }
-        let (aimed, subscripts) = self.indexed(scope, path)?;
-        let position = aimed.locate(self.out, &subscripts);
+        if is_slice(scope, path) {
+            return self.read_slice(scope, path.base, &path.steps);
+        }
+        let Some((aimed, subscripts)) = self.indexed(scope, path.base, &path.steps) else {
+            return self.whole(scope, path.base, &path.steps, false).map(Operand::Matrix);
+        };
+        Some(Operand::Scalar(self.load_element(aimed, &subscripts)))
+    }
+
+    /// The element of a row that a `for` takes in a pass.
+    pub fn element_of_row(&mut self, scope: &mut Scope, row: Reg, pass: ir::Value) -> Option<ir::Value> {
+        let aimed = self.aim(scope, row, &[], |value| matches!(matrix_size(value), Some((1, _))))?;
+        let rows = aimed.extent(self.out, 0, 2);
+        let is_row = self.out.ins().icmp_imm_u(IntCC::Equal, rows, 1);
+        self.out.require(is_row);
+        Some(self.load_element(aimed, &[pass]).0)
+    }
+
+    fn load_element(&mut self, aimed: Aimed, subscripts: &[ir::Value]) -> Scalar {
+        let position = aimed.locate(self.out, subscripts);
         let element = aimed.element(self.out, position);
         let number = match aimed.kind {
             Kind::Number => self.out.load(F64, element),
@@ -176,11 +237,10 @@ impl Translator<'_, '_> {
                 self.out.flag(flag)
             }
         };
-        Some((number, aimed.kind))
+        (number, aimed.kind)
     }
 
-    pub fn store(&mut self, scope: &mut Scope, path: u32, src: Reg) -> Option<()> {
-        let path = &scope.code.paths[path as usize];
+    pub fn store(&mut self, scope: &mut Scope, path: &Path, src: Reg) -> Option<()> {
         if self.is_whole_scalar(scope, path).is_some() {
             let (number, _) = self.scalar(scope, src)?;
             self.assign(scope, path.base, (number, Kind::Number));
@@ -188,7 +248,15 @@ impl Translator<'_, '_> {
         }
         // A function has its own copy of an array, and must leave no trace if the machine has to call it again.
         (scope.depth == 0).then_some(())?;
-        let ((number, kind), (aimed, subscripts)) = (self.scalar(scope, src)?, self.indexed(scope, path)?);
+        let (number, kind) = match self.operand(scope, src)? {
+            source if is_slice(scope, path) => return self.store_slice(scope, path.base, &path.steps, source),
+            Operand::Scalar(scalar) => scalar,
+            source @ Operand::Matrix(Grid { size, kind, .. }) => {
+                let place = self.whole(scope, path.base, &path.steps, true)?;
+                return (place.size == size && place.kind == kind).then(|| self.out.copy(place, source));
+            }
+        };
+        let (aimed, subscripts) = self.indexed(scope, path.base, &path.steps)?;
         (kind == aimed.kind || (kind == Kind::Flag && !subscripts.is_empty())).then_some(())?;
         self.layout.sites[aimed.site].is_stored = true;
         let is_writable = aimed.load(self.out, I8, offset_of!(Window, is_writable));
@@ -215,8 +283,17 @@ impl Translator<'_, '_> {
 
     pub fn end(&mut self, scope: &mut Scope, scopes: &[EndScope]) -> Option<ir::Value> {
         let EndScope { base, steps_before, position, count, .. } = scopes.first()?;
+        if let (Held::Matrix(Grid { size: (rows, cols), .. }), []) = (scope.held(*base), &steps_before[..]) {
+            return Some(self.out.number(Shape::matrix(rows, cols).indexed_extent(*position, *count) as f64));
+        }
         let aimed = self.aim(scope, *base, steps_before, Value::is_set)?;
         let arguments = [aimed.pointer(self.out), self.out.integer(*position), self.out.integer(*count)];
         Some(self.out.try_call(support::end as _, &arguments))
     }
+}
+
+/// Whether a path ends in subscripts that pick several elements, or that index what is no variable of the loop.
+fn is_slice(scope: &Scope, path: &Path) -> bool {
+    let Some(Step::Paren(subscripts)) = path.steps.last() else { return false };
+    !matches!(scope.held(path.base), Held::Borrowed(_)) || !subscripts.iter().all(|&reg| scope.is_scalar(reg))
 }

@@ -1,7 +1,7 @@
 //! Machine code for calls: a built-in's kernel, or a small function of the user's written out in place.
 
-use super::support;
-use super::translate::{Held, Kind, Scalar, Scope, Translator};
+use super::scope::{Held, Kind, Operand, Scope};
+use super::translate::Translator;
 use crate::interp::Kernel;
 use crate::interp::code::{Code, Path, Reg, Step, Wanted};
 use crate::interp::invoke::Target;
@@ -75,7 +75,7 @@ impl Translator<'_, '_> {
         Some(function)
     }
 
-    pub fn call(&mut self, scope: &mut Scope, function: &Function, path: &Path, may_draw: bool) -> Option<Scalar> {
+    pub fn call(&mut self, scope: &mut Scope, function: &Function, dst: Reg, path: &Path) -> Option<Operand> {
         let arguments = match (path.steps.as_slice(), path.wanted) {
             (_, Wanted::Nothing) => return None,
             ([], _) => &[][..],
@@ -83,56 +83,29 @@ impl Translator<'_, '_> {
             _ => return None,
         };
         match function {
-            Function::Builtin(kernel) => self.kernel(scope, kernel, arguments, may_draw),
+            Function::Builtin(kernel) => self.kernel(scope, kernel, dst, arguments),
             Function::Written(code, values) => self.write_out(scope, code, values, arguments),
         }
     }
 
-    fn kernel(
-        &mut self,
-        scope: &mut Scope,
-        kernel: &'static Kernel,
-        arguments: &[Reg],
-        may_draw: bool,
-    ) -> Option<Scalar> {
-        let address = self.out.integer(std::ptr::from_ref(kernel) as usize);
-        let is_one = |&reg: &Reg| matches!(scope.constant(reg), Some(Value::Num(1.0)));
-        let number = match (kernel, arguments) {
-            (Kernel::None, _) => return None,
-            (&Kernel::Truth(flag), []) => return Some((self.out.number(flag.into()), Kind::Flag)),
-            (&Kernel::Constant(number), []) => self.out.number(number),
-            (Kernel::Draw(_), sizes) if may_draw && sizes.iter().all(is_one) => {
-                self.out.call(support::draw as _, &[address, self.out.context])
-            }
-            (Kernel::Fold(_) | Kernel::Reduce(_) | Kernel::Measure(_), &[array]) | (Kernel::Extent, &[array, _])
-                if let Held::Borrowed(_) = scope.held(array) =>
-            {
-                let last = match *arguments {
-                    [_, dimension] => self.number(scope, dimension)?,
-                    _ => self.out.number(0.0),
-                };
-                let window = self.aim(scope, array, &[], Value::is_set)?.pointer(self.out);
-                self.out.try_call(support::of_array as _, &[address, window, last])
-            }
-            (Kernel::Map(_), &[x]) => {
-                let x = self.number(scope, x)?;
-                self.out.call(support::of_number as _, &[address, x])
-            }
-            (Kernel::PartialMap(_) | Kernel::Fold(_) | Kernel::Reduce(_) | Kernel::Measure(_), &[x]) => {
-                let x = self.number(scope, x)?;
-                self.out.try_call(support::of_number as _, &[address, x])
-            }
-            (Kernel::Pair(_), &[x, y]) => {
-                let arguments = [address, self.number(scope, x)?, self.number(scope, y)?];
-                self.out.try_call(support::of_numbers as _, &arguments)
-            }
-            _ => return None,
+    /// `[value, position] = max(vector)`, or `min`.
+    pub fn unpack(&mut self, scope: &mut Scope, targets: &[Option<u32>], path: &Path) -> Option<()> {
+        let (Function::Builtin(kernel), [Step::Paren(arguments)]) = (self.function(scope, path)?, &path.steps[..])
+        else {
+            return None;
         };
-        Some((number, Kind::Number))
+        let targets: Vec<_> =
+            targets.iter().map(|target| target.map(|path| &scope.code.paths[path as usize])).collect();
+        let is_plain = |target: &&Path| target.steps.is_empty() && scope.accepts(target.base, Kind::Number);
+        (arguments.len() == 1 && targets.len() <= 2 && targets.iter().flatten().all(is_plain)).then_some(())?;
+        for (target, result) in targets.into_iter().zip(self.extreme(scope, kernel, arguments[0])?) {
+            target.inspect(|target| self.assign(scope, target.base, result));
+        }
+        Some(())
     }
 
     /// The function can change nothing outside itself, so if it meets trouble, the machine just makes the whole call.
-    fn write_out(&mut self, scope: &mut Scope, code: &Code, values: &[Value], arguments: &[Reg]) -> Option<Scalar> {
+    fn write_out(&mut self, scope: &mut Scope, code: &Code, values: &[Value], arguments: &[Reg]) -> Option<Operand> {
         let signature = &code.signature;
         let is_plain = !signature.more_inputs && !signature.more_outputs && signature.parent.is_none();
         (is_plain && arguments.len() == signature.inputs.len() && scope.depth < MAX_DEPTH).then_some(())?;
@@ -141,13 +114,13 @@ impl Translator<'_, '_> {
             match scope.held(argument) {
                 Held::Borrowed(reg) if self.regs[reg as usize].is_set() => inner.hold(input, Held::Borrowed(reg)),
                 _ => {
-                    let scalar = self.scalar(scope, argument)?;
-                    self.assign(&mut inner, input, scalar);
+                    let value = self.operand(scope, argument)?;
+                    self.set(&mut inner, input, value)?;
                 }
             }
         }
         self.block(&mut inner);
         self.out.is_reached.then_some(())?;
-        self.scalar(&mut inner, *signature.outputs.first()?)
+        self.operand(&mut inner, *signature.outputs.first()?)
     }
 }

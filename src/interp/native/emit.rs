@@ -26,6 +26,7 @@ pub struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     // The function's arguments.
     pub slots: Value,
+    pub scratch: Value,
     pub windows: Value,
     pub counters: Value,
     pub context: Value,
@@ -47,7 +48,7 @@ impl<'a> Emitter<'a> {
         let (entry, prologue, fuel) = (builder.create_block(), builder.create_block(), builder.declare_var(I64));
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
-        let [slots, windows, counters, context, fuel_left] =
+        let [slots, scratch, windows, counters, context, fuel_left] =
             std::array::from_fn(|nth| builder.block_params(entry)[nth]);
         let full = builder.ins().iconst(I64, FUEL);
         builder.def_var(fuel, full);
@@ -56,6 +57,7 @@ impl<'a> Emitter<'a> {
         Self {
             builder,
             slots,
+            scratch,
             windows,
             counters,
             context,
@@ -96,7 +98,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn load(&mut self, kind: Type, (pointer, offset): Address) -> Value {
-        self.ins().load(kind, MemFlagsData::trusted(), pointer, offset as i32)
+        self.ins().load(kind, MemFlagsData::new().with_notrap(), pointer, offset as i32)
     }
 
     /// Loads what stays the same for the whole run, which Cranelift may then move out of loops.
@@ -105,7 +107,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn store(&mut self, (pointer, offset): Address, value: Value) {
-        self.ins().store(MemFlagsData::trusted(), value, pointer, offset as i32);
+        self.ins().store(MemFlagsData::new().with_notrap(), value, pointer, offset as i32);
     }
 
     pub fn pointer(&mut self, (pointer, offset): Address) -> Value {
@@ -209,6 +211,19 @@ impl<'a> Emitter<'a> {
         let position = self.ins().iadd_imm_s(bits, -(WHOLE_SHIFT.to_bits() as i64 + 1));
         let beyond = self.integer(usize::MAX);
         self.ins().select(is_whole, position, beyond)
+    }
+
+    pub fn position_within(&mut self, subscript: Value, extent: Value) -> Value {
+        let position = self.position(subscript);
+        let is_within = self.ins().icmp(IntCC::UnsignedLessThan, position, extent);
+        self.require(is_within);
+        position
+    }
+
+    pub fn require_equal(&mut self, number: Value, expected: f64) {
+        let expected = self.number(expected);
+        let is_equal = self.ins().fcmp(FloatCC::Equal, number, expected);
+        self.require(is_equal);
     }
 
     /// Pays for a pass, leaving if that takes the fuel below `floor`.

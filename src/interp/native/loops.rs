@@ -2,8 +2,9 @@
 
 use super::emit::{Address, Emitter, FUEL};
 use super::routine::EMPTY;
+use super::scope::{Kind, Scope};
 use super::support;
-use super::translate::{Kind, Scope, Translator};
+use super::translate::Translator;
 use crate::interp::code::{Label, Op, Reg};
 use crate::interp::counter::Counter;
 use crate::value::Value;
@@ -25,12 +26,14 @@ pub struct OpenLoop {
     top: Block,
     /// One for each of [`STATE`].
     state: [Variable; 4],
+    /// The translator's `extra_work` at the start of the body.
+    work_before: usize,
 }
 
 impl OpenLoop {
     fn new(out: &mut Emitter, counter: u16, variable: Option<Reg>) -> Self {
         let state = std::array::from_fn(|_| out.builder.declare_var(F64));
-        Self { counter, variable, top: out.builder.create_block(), state }
+        Self { counter, variable, top: out.builder.create_block(), state, work_before: 0 }
     }
 
     fn field(self, out: &Emitter, offset: usize) -> Address {
@@ -77,7 +80,9 @@ impl Translator<'_, '_> {
     /// Takes up the outermost loop, which is already running, from the instruction that repeats it.
     pub fn join_loop(&mut self, last: Op) -> Option<()> {
         let open = match last {
-            Op::NextInRange { counter, variable, .. } => OpenLoop::new(self.out, counter, Some(variable)),
+            Op::NextInRange { counter, variable, .. } | Op::NextColumn { counter, variable, .. } => {
+                OpenLoop::new(self.out, counter, Some(variable))
+            }
             Op::Repeat { counter, .. } => OpenLoop::new(self.out, counter, None),
             _ => return None,
         };
@@ -119,9 +124,14 @@ impl Translator<'_, '_> {
                 self.enter(open);
             }
             Op::NextInRange { variable, body, .. } if scope.accepts(variable, Kind::Number) => {
-                self.repeat(scope, body, pc)?
+                self.repeat(scope, body, pc, None)?
             }
-            Op::Repeat { to, .. } => self.repeat(scope, to, pc)?,
+            Op::NextColumn { variable, values, body, .. }
+                if pc == *scope.body.end() && scope.accepts(variable, Kind::Number) =>
+            {
+                self.repeat(scope, body, pc, Some(values))?
+            }
+            Op::Repeat { to, .. } => self.repeat(scope, to, pc, None)?,
             _ => return None,
         }
         Some(())
@@ -130,25 +140,31 @@ impl Translator<'_, '_> {
     fn enter(&mut self, open: OpenLoop) {
         self.out.jump(open.top);
         self.out.begin(open.top);
-        self.loops.push(open);
+        self.loops.push(OpenLoop { work_before: self.extra_work, ..open });
     }
 
     /// Does what [`Counter::advance`] does. The machine itself ends the outermost loop, which it may be watching.
-    fn repeat(&mut self, scope: &mut Scope, top: Label, pc: usize) -> Option<()> {
+    fn repeat(&mut self, scope: &mut Scope, top: Label, pc: usize, row: Option<Reg>) -> Option<()> {
         let (is_outermost, open) = (pc == *scope.body.end(), *self.loops.last()?);
         let [start, step, passes, limit] = open.state.map(|variable| self.out.builder.use_var(variable));
         let runs_on = self.out.ins().fcmp(FloatCC::LessThan, passes, limit);
         let after = if is_outermost { self.out.exit(pc) } else { self.landing(scope, pc + 1) };
         self.out.jump_unless(runs_on, after);
         // The way back in is at the outermost loop, so an inner one may overdraw.
-        self.out.burn(pc + 1 - top as usize, if is_outermost { 0 } else { -4 * FUEL });
+        let work = pc + 1 - top as usize + self.extra_work - open.work_before;
+        self.out.burn(work, if is_outermost { 0 } else { -4 * FUEL });
         let one = self.out.number(1.0);
         let next = self.out.ins().fadd(passes, one);
+        let number = match row {
+            Some(row) => self.element_of_row(scope, row, next)?,
+            None => {
+                let gone = self.out.ins().fmul(passes, step);
+                self.out.ins().fadd(start, gone)
+            }
+        };
         self.out.builder.def_var(open.state[2], next);
         self.out.store(open.field(self.out, offset_of!(Counter, passes)), next);
         if let Some(variable) = open.variable {
-            let gone = self.out.ins().fmul(passes, step);
-            let number = self.out.ins().fadd(start, gone);
             self.assign(scope, variable, (number, Kind::Number));
         }
         self.out.jump(open.top);

@@ -1,14 +1,20 @@
-//! Hot loops of scalar arithmetic, compiled to machine code by Cranelift. This file decides when.
+//! Hot loops on scalars and small matrices, compiled to machine code by Cranelift. This file decides when.
 //!
-//! The code works on bare doubles, whose types are checked once, on the way in. Whatever is unusual, such as an index
+//! The code works on bare doubles, whose types and sizes are checked on the way in. Whatever is unusual, such as an index
 //! out of range, puts the numbers back in their registers and leaves that instruction to the machine.
 
 mod access;
 mod calls;
 mod emit;
+mod kernels;
 mod loops;
+mod matrices;
+mod operators;
 mod routine;
+mod scope;
+mod slices;
 mod support;
+mod sweep;
 mod translate;
 
 use super::code::Code;
@@ -34,7 +40,7 @@ struct History {
     generation: Option<u32>,
     routine: Option<Routine>,
     compilations: u32,
-    /// Runs that are still to be refused or cut short before the loop is compiled anew, for the types it has then.
+    /// Runs that are still to be refused or soon cut short before the loop is compiled anew, for the types it has then.
     patience: u64,
 }
 
@@ -56,11 +62,11 @@ impl HotLoop {
     fn consider(&self, code: &Code, machine: &mut Machine, body: RangeInclusive<usize>, depth: u16) -> Option<usize> {
         let history = &mut *self.history.borrow_mut();
         let rest = |instructions: u64| self.due.set(code.clock.get().saturating_add(instructions));
-        let warm_up = machine.warm_up;
+        let (warm_up, length) = (machine.warm_up, body.clone().count() as u64);
         if history.generation != Some(machine.generation) {
             *history = History { generation: Some(machine.generation), ..History::default() };
             // An outer loop gets the first chance, since its code holds the inner ones too.
-            rest(warm_up.saturating_mul(1 + u64::from(depth) + body.count() as u64 / 64));
+            rest(warm_up.saturating_mul(1 + u64::from(depth) + length / 64));
             return None;
         }
         if history.patience == 0 {
@@ -69,7 +75,7 @@ impl HotLoop {
             history.compilations += 1;
         }
         let run = history.routine.as_mut().and_then(|routine| routine.run(code, machine));
-        if run.is_none_or(|Ending { was_cut_short, .. }| was_cut_short) {
+        if run.is_none_or(|Ending { was_cut_short, instructions, .. }| was_cut_short && instructions < 4 * length) {
             history.patience -= 1;
         }
         // Going in and out costs about as much as a few dozen instructions.

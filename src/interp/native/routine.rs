@@ -4,20 +4,23 @@
 use super::access::Site;
 use super::calls::same_function;
 use super::emit::{Emitter, FUEL, signature};
+use super::scope::{Grid, Kind};
 use super::support::{Context, Window};
-use super::translate::{Kind, translate};
+use super::translate::translate;
 use crate::interp::code::{Code, Reg};
 use crate::interp::counter::Counter;
-use crate::interp::fast::{Machine, set_number};
-use crate::value::Value;
+use crate::interp::fast::{Machine, descend_mut, output, set_number};
+use crate::value::{Array, Value};
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
+use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
-type Entry = unsafe extern "C" fn(*mut f64, *mut Window, *mut Counter, *mut Context, *mut i64) -> usize;
+type Entry = unsafe extern "C" fn(*mut f64, *mut f64, *mut Window, *mut Counter, *mut Context, *mut i64) -> usize;
 
 /// Stands for `[]`. It is a NaN that no arithmetic gives, and the code leaves sooner than compute with it.
 pub const EMPTY: f64 = f64::from_bits(0x7ff8_e3b0_c442_98fc);
@@ -31,6 +34,10 @@ pub struct Layout {
     pub sites: Vec<Site>,
     /// Names that are called: each must still be unset, or hold this handle.
     pub functions: Vec<(Reg, Value)>,
+    /// The elements of constant matrices and of intermediate results.
+    pub scratch: Vec<f64>,
+    /// For an instruction, the intermediate results that the machine needs to take it up.
+    pub matrices: FxHashMap<usize, Vec<(Reg, Grid)>>,
 }
 
 pub struct Slot {
@@ -72,7 +79,7 @@ impl Routine {
         flags.set("probestack_strategy", "inline").ok()?;
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         let mut context = cranelift_codegen::Context::new();
-        context.func.signature = signature([I64; 5], I64, isa.default_call_conv());
+        context.func.signature = signature([I64; 6], I64, isa.default_call_conv());
 
         let mut scratch = FunctionBuilderContext::new();
         let mut emitter = Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch));
@@ -93,7 +100,8 @@ impl Routine {
 
     /// Runs from the start of a pass, unless a variable has changed its type.
     pub fn run(&mut self, code: &Code, machine: &mut Machine) -> Option<Ending> {
-        let Layout { slots, sites, functions } = &self.layout;
+        let Layout { slots, sites, functions, scratch, matrices } = &mut self.layout;
+        let (slots, sites) = (&*slots, &*sites);
         for (number, slot) in self.numbers.iter_mut().zip(slots).filter(|(_, slot)| slot.is_variable) {
             *number = match (&machine.regs[slot.reg as usize], slot.kind) {
                 (&Value::Num(number), Kind::Number) => number,
@@ -105,14 +113,24 @@ impl Routine {
         functions.iter().all(|(reg, expected)| same_function(&machine.regs[*reg as usize], expected)).then_some(())?;
         assert!(machine.counters.len() >= code.counters);
 
+        // After `old = W`, both are written in place, so each needs its own elements.
+        for site in sites.iter().filter(|site| site.is_stored && site.size.is_some()) {
+            if let Some((Value::Real(array), [])) =
+                descend_mut(&mut machine.regs[site.base as usize], &site.steps, |_| None)
+            {
+                Rc::make_mut(array);
+            }
+        }
         let mut context = Context { regs: machine.regs, random: machine.random, sites };
         for (window, site) in self.windows.iter_mut().zip(sites) {
             *window = if site.keys == 0 { context.window(site, Window::SHUT.key) } else { Window::SHUT };
         }
         let (numbers, windows, mut fuel) = (self.numbers.as_mut_ptr(), self.windows.as_mut_ptr(), FUEL);
-        // SAFETY: the code uses only the slots and windows of its layout and the counters of `code`, and checks each
-        // index against a window. No array is moved or freed while it runs: see `Window`.
-        let next = unsafe { (self.entry)(numbers, windows, machine.counters.as_mut_ptr(), &mut context, &mut fuel) };
+        // SAFETY: the code uses only the slots, scratch and windows of its layout and the counters of `code`. It checks
+        // each index, and the size of each matrix, against a window. No array is moved or freed while it runs: see `Window`.
+        let next = unsafe {
+            (self.entry)(numbers, scratch.as_mut_ptr(), windows, machine.counters.as_mut_ptr(), &mut context, &mut fuel)
+        };
 
         let was_cut_short = (*self.body.start()..*self.body.end()).contains(&next);
         for (&number, slot) in self.numbers.iter().zip(slots).filter(|(_, slot)| slot.is_variable || was_cut_short) {
@@ -122,6 +140,16 @@ impl Routine {
                 }
                 Kind::Number => set_number(&mut machine.regs[slot.reg as usize], number),
                 Kind::Flag => machine.regs[slot.reg as usize] = Value::Bool(number != 0.0),
+            }
+        }
+        for &(reg, grid) in matrices.get(&next).into_iter().flatten() {
+            let (slot, elements) =
+                (&mut machine.regs[reg as usize], &scratch[grid.address.1 / size_of::<f64>()..][..grid.count()]);
+            match grid.kind {
+                Kind::Number => output(slot, grid.size).copy_from_slice(elements),
+                Kind::Flag => {
+                    *slot = Array::matrix(grid.size.0, grid.size.1, elements.iter().map(|&x| x != 0.0).collect()).into()
+                }
             }
         }
         Some(Ending { next, instructions: (FUEL - fuel) as u64, was_cut_short: was_cut_short && fuel >= 0 })

@@ -3,14 +3,13 @@
 
 use super::access::{MAX_KEYS, Site};
 use crate::interp::Kernel;
-
 use crate::interp::counter::Counter;
 use crate::interp::fast::{descend, descend_mut};
-use crate::numeric::Random;
-use crate::value::ops::scalar;
+use crate::numeric::{self, Random, View};
 use crate::value::{Range, Shape, Value};
 use std::ptr::null_mut;
 use std::rc::Rc;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 pub struct Context<'a> {
     pub regs: &'a mut [Value],
@@ -29,14 +28,22 @@ pub struct Window {
     pub extents: [usize; 6],
     /// Whether nothing else shares the array.
     pub is_writable: bool,
+    /// Whether the code counts on its size.
+    is_fixed: bool,
     /// The subscripts that led to the array, as `k` does in `W{k}(i,j)`.
     pub key: [f64; MAX_KEYS],
     value: *mut Value,
 }
 
 impl Window {
-    pub const SHUT: Self =
-        Self { data: null_mut(), extents: [0; 6], is_writable: false, key: [f64::NAN; MAX_KEYS], value: null_mut() };
+    pub const SHUT: Self = Self {
+        data: null_mut(),
+        extents: [0; 6],
+        is_writable: false,
+        is_fixed: false,
+        key: [f64::NAN; MAX_KEYS],
+        value: null_mut(),
+    };
 
     fn onto(value: &Value, is_logical: bool) -> Self {
         let (data, shape): (*const u8, _) = match (value, is_logical) {
@@ -89,7 +96,7 @@ impl Context<'_> {
             Some((value, [])) => Window::onto(value, site.is_logical),
             _ => Window::SHUT,
         });
-        Window { key, ..window }
+        Window { key, is_fixed: site.size.is_some(), ..window }
     }
 }
 
@@ -102,7 +109,8 @@ pub extern "C" fn aim(context: &mut Context, window: &mut Window, site: usize) -
 /// Stores just past the end of a row that has room. Only for a window that is the sole one onto its array.
 pub extern "C" fn append(window: &mut Window, position: usize, element: f64) -> f64 {
     // SAFETY: the pointer is null or holds for this run, and came from a unique borrow if the window is writable.
-    let Some(value) = (if window.is_writable { unsafe { window.value.as_mut() } } else { None }) else {
+    let Some(value) = (if window.is_writable && !window.is_fixed { unsafe { window.value.as_mut() } } else { None })
+    else {
         return f64::NAN;
     };
     let Value::Real(array) = value else { return f64::NAN };
@@ -131,7 +139,7 @@ pub extern "C" fn of_number(kernel: &Kernel, x: f64) -> f64 {
             apply(&mut result);
             result[0]
         }
-        _ => kernel.of_value(&Value::Num(x)).unwrap_or(f64::NAN),
+        _ => kernel.fold(&[x]).unwrap_or(f64::NAN),
     }
 }
 
@@ -143,13 +151,69 @@ pub extern "C" fn draw(kernel: &Kernel, context: &mut Context) -> f64 {
     if let Kernel::Draw(next) = kernel { next(context.random) } else { f64::NAN }
 }
 
-pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
-    if scalar::power_is_real(&[base], &[exponent]) { scalar::power(base, exponent) } else { f64::NAN }
-}
-
 /// Starts a loop over a range that is not empty.
 pub extern "C" fn start_range(counter: &mut Counter, start: f64, step: f64, stop: f64) -> f64 {
     let range = Range::new(start, step, stop);
     *counter = Counter::over(range, false);
     range.count
+}
+
+/// 0, or NaN for work that is left to the machine.
+fn outcome(is_done: bool) -> f64 {
+    if is_done { 0.0 } else { f64::NAN }
+}
+
+// Each function below gets the elements of whole `Grid`s. What it writes is fresh, and so overlaps nothing it reads.
+
+pub unsafe extern "C" fn map(kernel: &Kernel, elements: *mut f64, count: usize) -> f64 {
+    // SAFETY: see above.
+    outcome(kernel.map(unsafe { from_raw_parts_mut(elements, count) }).is_some())
+}
+
+pub unsafe extern "C" fn fold(kernel: &Kernel, elements: *const f64, count: usize) -> f64 {
+    // SAFETY: see above.
+    kernel.fold(unsafe { from_raw_parts(elements, count) }).unwrap_or(f64::NAN)
+}
+
+/// The subscript of the largest or smallest element.
+pub unsafe extern "C" fn find(kernel: &Kernel, elements: *const f64, count: usize) -> f64 {
+    let Kernel::Extreme(_, find) = kernel else { return f64::NAN };
+    // SAFETY: see above.
+    find(unsafe { from_raw_parts(elements, count) }) as f64 + 1.0
+}
+
+/// Replaces each element by the function of it and its fellow in `others`.
+pub unsafe extern "C" fn pairs(kernel: &Kernel, elements: *mut f64, others: *const f64, count: usize) -> f64 {
+    let Some(function) = kernel.pair() else { return f64::NAN };
+    // SAFETY: see above.
+    let (elements, others) = unsafe { (from_raw_parts_mut(elements, count), from_raw_parts(others, count)) };
+    elements.iter_mut().zip(others).for_each(|(x, &y)| *x = function(*x, y));
+    outcome(!elements.iter().any(|x| x.is_nan()))
+}
+
+pub unsafe extern "C" fn range(start: f64, step: f64, stop: f64, elements: *mut f64, count: usize) -> f64 {
+    let range = Some(Range::new(start, step, stop)).filter(|range| range.count == count as f64);
+    // SAFETY: see above.
+    outcome(range.map(|range| range.fill(unsafe { from_raw_parts_mut(elements, count) })).is_some())
+}
+
+pub unsafe extern "C" fn multiply(
+    a: *const f64,
+    b: *const f64,
+    result: *mut f64,
+    rows: usize,
+    inner: usize,
+    cols: usize,
+    flip_a: usize,
+    flip_b: usize,
+) -> f64 {
+    let factor = |elements, rows: usize, cols: usize, is_flipped: usize| {
+        // SAFETY: see above.
+        let elements = unsafe { from_raw_parts(elements, rows * cols) };
+        if is_flipped == 0 { View::new(elements, rows, cols) } else { View::new(elements, cols, rows).t() }
+    };
+    // SAFETY: see above.
+    let result = unsafe { from_raw_parts_mut(result, rows * cols) };
+    numeric::multiply(factor(a, rows, inner, flip_a), factor(b, inner, cols, flip_b), result);
+    0.0
 }

@@ -1,103 +1,23 @@
-//! From bytecode to Cranelift's instructions: arithmetic and branches.
+//! From bytecode to Cranelift's instructions: the walk over a loop, its registers and its branches.
 //!
-//! A method that gives `None` has found an instruction that is not scalar, and the code leaves there.
+//! A method that gives `None` has found an instruction that it cannot translate, and the code leaves there.
 
 use super::emit::{Address, Emitter};
 use super::loops::OpenLoop;
+use super::operators::comparison;
 use super::routine::{Layout, Slot};
-use super::support;
-use crate::interp::code::{Code, Op, Reg, Role};
-
-use crate::interp::fast::Machine;
-use crate::syntax::ast::{BinaryOp, UnaryOp};
+use super::scope::{Grid, Held, Kind, Operand, Scalar, Scope};
+use crate::interp::code::{Code, Label, Op, Reg};
+use crate::interp::fast::{Machine, expanded_size};
+use crate::syntax::ast::BinaryOp;
 use crate::value::Value;
-use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::types::F64;
 use cranelift_codegen::ir::{self, Block, InstBuilder};
 use cranelift_frontend::Variable;
-use rustc_hash::FxHashMap;
-
 use std::ops::RangeInclusive;
 
 /// The most instructions in one routine, with those of the functions that it calls.
 const MAX_LENGTH: usize = 3000;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Number,
-    Flag,
-}
-
-pub type Scalar = (ir::Value, Kind);
-
-/// What a register holds at some place in the code.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Held {
-    Scalar(Kind),
-    /// What it holds in [`Scope::values`].
-    Initial,
-    /// What a register of the loop's own frame holds, which is no scalar.
-    Borrowed(Reg),
-    /// It depends on the way there.
-    Unknown,
-}
-
-/// The loop, or a function that is written out within it.
-pub struct Scope<'a> {
-    pub code: &'a Code,
-    pub values: &'a [Value],
-    pub body: RangeInclusive<usize>,
-    /// How many calls deep it is. The loop itself has 0.
-    pub depth: usize,
-    /// The variables of the `for` loops within it.
-    counting: Vec<Reg>,
-    held: FxHashMap<Reg, Held>,
-    variables: FxHashMap<Reg, Variable>,
-    /// Those that the present instruction has read.
-    operands: Vec<Reg>,
-    /// The instructions further on that are jumped to, and what the registers hold there.
-    landings: FxHashMap<usize, (Block, FxHashMap<Reg, Held>)>,
-}
-
-impl<'a> Scope<'a> {
-    pub fn new(code: &'a Code, values: &'a [Value], body: RangeInclusive<usize>, depth: usize) -> Self {
-        let (held, variables, operands, landings) = Default::default();
-        let variable = |op: &Op| if let Op::ForRange { variable, .. } = *op { Some(variable) } else { None };
-        let counting = code.ops[body.clone()].iter().filter_map(variable).collect();
-        Self { code, values, body, depth, counting, held, variables, operands, landings }
-    }
-
-    fn is_loop_variable(&self, reg: Reg) -> bool {
-        self.depth == 0 && matches!(self.code.roles[reg as usize], Role::Variable(_))
-    }
-
-    /// A variable of the loop keeps the kind that it has on the way in.
-    pub fn held(&self, reg: Reg) -> Held {
-        match self.values[reg as usize] {
-            _ if !self.is_loop_variable(reg) => self.held.get(&reg).copied().unwrap_or(Held::Initial),
-            Value::Num(_) => Held::Scalar(Kind::Number),
-            Value::Bool(_) => Held::Scalar(Kind::Flag),
-            ref value if value.is_null() && value.is_set() && self.counting.contains(&reg) => {
-                Held::Scalar(Kind::Number)
-            }
-            _ => Held::Borrowed(reg),
-        }
-    }
-
-    pub fn accepts(&self, reg: Reg, kind: Kind) -> bool {
-        !self.is_loop_variable(reg) || self.held(reg) == Held::Scalar(kind)
-    }
-
-    pub fn hold(&mut self, reg: Reg, held: Held) {
-        self.held.insert(reg, held);
-    }
-
-    /// The value of a register that is the same in every run.
-    pub fn constant(&self, reg: Reg) -> Option<&'a Value> {
-        let is_fixed = self.depth > 0 || self.code.initial[reg as usize].is_set();
-        (is_fixed && self.held(reg) == Held::Initial).then(|| &self.values[reg as usize])
-    }
-}
 
 pub struct Translator<'a, 'b> {
     pub out: &'a mut Emitter<'b>,
@@ -107,6 +27,10 @@ pub struct Translator<'a, 'b> {
     pub regs: &'a [Value],
     pub generation: u32,
     pub loops: Vec<OpenLoop>,
+    /// What the work on matrices so far costs, counted as instructions on scalars.
+    pub extra_work: usize,
+    /// The variable that the present instruction computes in place.
+    pub placed: Option<Grid>,
     length: usize,
     /// Whether some loop never gets to its next pass, so that machine code would gain nothing.
     is_futile: bool,
@@ -122,6 +46,8 @@ pub fn translate(out: &mut Emitter, code: &Code, machine: &Machine, body: RangeI
         regs,
         generation,
         loops: vec![],
+        extra_work: 0,
+        placed: None,
         length: 0,
         is_futile: false,
     };
@@ -138,6 +64,10 @@ pub fn translate(out: &mut Emitter, code: &Code, machine: &Machine, body: RangeI
     for (nth, slot) in layout.slots.iter().enumerate().filter(|(_, slot)| slot.is_variable) {
         let number = out.load(F64, (out.slots, nth * size_of::<f64>()));
         out.builder.def_var(scope.variables[&slot.reg], number);
+    }
+    (out.pc, out.pending) = (*scope.body.start(), Vec::new());
+    for (nth, site) in layout.sites.iter().enumerate().filter(|(_, site)| site.keys == 0) {
+        site.require_size(out, nth);
     }
     out.jump(start);
     Some(layout)
@@ -174,8 +104,8 @@ impl Translator<'_, '_> {
                 scope.held.remove(&reg);
             }
             match op {
-                Op::ForRange { .. } | Op::While { .. } => entered.push(is_done),
-                Op::NextInRange { .. } | Op::Repeat { .. } if entered.pop() == Some(true) => {
+                Op::ForRange { .. } | Op::ForColumns { .. } | Op::While { .. } => entered.push(is_done),
+                Op::NextInRange { .. } | Op::NextColumn { .. } | Op::Repeat { .. } if entered.pop() == Some(true) => {
                     self.loops.pop();
                     self.is_futile |= !is_done;
                 }
@@ -190,32 +120,53 @@ impl Translator<'_, '_> {
             _ => None,
         });
         (self.out.pending, self.out.pc) = (pending.collect(), pc);
+        for (&reg, &held) in &scope.held {
+            if let Held::Matrix(grid) = held {
+                self.layout.matrices.entry(pc).or_default().push((reg, grid));
+            }
+        }
     }
 
     fn instruction(&mut self, scope: &mut Scope, op: Op, pc: usize) -> Option<()> {
+        let code = scope.code;
         let (dst, result) = match op {
-            Op::Move { dst, src } => (dst, self.scalar(scope, src)?),
-            Op::Add { dst, a, b } => (dst, self.binary(scope, BinaryOp::Add, a, b)?),
-            Op::Subtract { dst, a, b } => (dst, self.binary(scope, BinaryOp::Subtract, a, b)?),
-            Op::Divide { dst, a, b } => (dst, self.binary(scope, BinaryOp::Divide, a, b)?),
-            Op::Product { dst, a, b, .. } => (dst, self.binary(scope, BinaryOp::Multiply, a, b)?),
-            Op::Binary { op, dst, a, b } => (dst, self.binary(scope, op, a, b)?),
-            Op::Unary { op, dst, a } => (dst, self.unary(scope, op, a)?),
+            Op::Move { dst, src } => (dst, self.operand(scope, src)?),
+            Op::Add { dst, a, b } => (dst, self.binary(scope, BinaryOp::Add, dst, [a, b])?),
+            Op::Subtract { dst, a, b } => (dst, self.binary(scope, BinaryOp::Subtract, dst, [a, b])?),
+            Op::Divide { dst, a, b } => (dst, self.binary(scope, BinaryOp::MatrixDivide, dst, [a, b])?),
+            Op::Product { dst, a, b, flip_a, flip_b } => (dst, self.product(scope, dst, [(a, flip_a), (b, flip_b)])?),
+            Op::Binary { op, dst, a, b } => (dst, self.binary(scope, op, dst, [a, b])?),
+            Op::Unary { op, dst, a } => (dst, self.unary(scope, op, dst, a)?),
+            Op::Range { dst, start, step, stop } => (dst, self.range(scope, dst, [start, step, stop])?),
+            Op::Concat { dst, axis, items } => (dst, self.concat(scope, axis, &code.items[items as usize])?),
             Op::Truth { dst, src } => {
                 let truth = self.truth(scope, src)?;
-                (dst, (self.out.flag(truth), Kind::Flag))
+                (dst, Operand::Scalar((self.out.flag(truth), Kind::Flag)))
             }
-            Op::End { dst, end } => (dst, (self.end(scope, &scope.code.ends[end as usize])?, Kind::Number)),
+            Op::End { dst, end } => (dst, Operand::Scalar((self.end(scope, &code.ends[end as usize])?, Kind::Number))),
             Op::Read { dst, path } | Op::Read1 { dst, path, .. } | Op::Read2 { dst, path, .. } => {
-                // A random number must not be drawn for an instruction that the machine then runs again.
-                (dst, self.read(scope, path, scope.depth == 0 && scope.accepts(dst, Kind::Number))?)
+                (dst, self.read(scope, dst, &code.paths[path as usize])?)
             }
             Op::Store { src, path } | Op::Store1 { src, path, .. } | Op::Store2 { src, path, .. } => {
-                return self.store(scope, path, src);
+                return self.store(scope, &code.paths[path as usize], src);
+            }
+            Op::Unpack { targets, path } => {
+                return self.unpack(scope, &code.targets[targets as usize], &code.paths[path as usize]);
             }
             _ => return self.control(scope, op, pc),
         };
-        scope.accepts(dst, result.1).then(|| self.assign(scope, dst, result))
+        self.set(scope, dst, result)
+    }
+
+    pub fn set(&mut self, scope: &mut Scope, reg: Reg, value: Operand) -> Option<()> {
+        match value {
+            Operand::Scalar(scalar) => scope.accepts(reg, scalar.1).then(|| self.assign(scope, reg, scalar)),
+            Operand::Matrix(grid) if self.placed.take() == Some(grid) => Some(()),
+            Operand::Matrix(grid) if scope.is_loop_variable(reg) => {
+                self.old_value(scope, reg, grid.size, grid.kind).map(|place| self.out.copy(place, value))
+            }
+            Operand::Matrix(grid) => self.kept(grid).map(|grid| scope.hold(reg, Held::Matrix(grid))),
+        }
     }
 
     fn variable(&mut self, scope: &mut Scope, reg: Reg) -> Variable {
@@ -269,60 +220,6 @@ impl Translator<'_, '_> {
         self.out.builder.def_var(variable, number);
     }
 
-    fn truth(&mut self, scope: &mut Scope, reg: Reg) -> Option<ir::Value> {
-        self.scalar(scope, reg).map(|(number, _)| self.out.truth(number))
-    }
-
-    fn unary(&mut self, scope: &mut Scope, op: UnaryOp, a: Reg) -> Option<Scalar> {
-        Some(match op {
-            UnaryOp::Minus => {
-                let x = self.number(scope, a)?;
-                (self.out.ins().fneg(x), Kind::Number)
-            }
-            UnaryOp::Not => {
-                let truth = self.truth(scope, a)?;
-                let opposite = self.out.ins().bxor_imm_u(truth, 1);
-                (self.out.flag(opposite), Kind::Flag)
-            }
-            UnaryOp::Plus => (self.number(scope, a)?, Kind::Number),
-            UnaryOp::Transpose | UnaryOp::ConjugateTranspose => self.scalar(scope, a)?,
-        })
-    }
-
-    fn binary(&mut self, scope: &mut Scope, op: BinaryOp, a: Reg, b: Reg) -> Option<Scalar> {
-        use BinaryOp::*;
-        let (x, y) = (self.scalar(scope, a)?.0, self.scalar(scope, b)?.0);
-        let number = match op {
-            Add => self.out.ins().fadd(x, y),
-            Subtract => self.out.ins().fsub(x, y),
-            Multiply | MatrixMultiply => self.out.ins().fmul(x, y),
-            Divide | MatrixDivide => self.out.ins().fdiv(x, y),
-            LeftDivide | MatrixLeftDivide => self.out.ins().fdiv(y, x),
-            Power | MatrixPower if matches!(scope.constant(b), Some(Value::Num(2.0))) => self.out.ins().fmul(x, x),
-            Power | MatrixPower => self.out.try_call(support::power as _, &[x, y]),
-            _ => return self.test(scope, op, a, b).map(|holds| (self.out.flag(holds), Kind::Flag)),
-        };
-        Some((number, Kind::Number))
-    }
-
-    fn test(&mut self, scope: &mut Scope, op: BinaryOp, a: Reg, b: Reg) -> Option<ir::Value> {
-        let (x, y) = (self.scalar(scope, a)?.0, self.scalar(scope, b)?.0);
-        let comparison = match op {
-            BinaryOp::Equal => FloatCC::Equal,
-            BinaryOp::NotEqual => FloatCC::NotEqual,
-            BinaryOp::Less => FloatCC::LessThan,
-            BinaryOp::LessEqual => FloatCC::LessThanOrEqual,
-            BinaryOp::Greater => FloatCC::GreaterThan,
-            BinaryOp::GreaterEqual => FloatCC::GreaterThanOrEqual,
-            BinaryOp::And | BinaryOp::Or => {
-                let (x, y) = (self.out.truth(x), self.out.truth(y));
-                return Some(if op == BinaryOp::And { self.out.ins().band(x, y) } else { self.out.ins().bor(x, y) });
-            }
-            _ => return None,
-        };
-        Some(self.out.ins().fcmp(comparison, x, y))
-    }
-
     /// The block of an instruction further on, for a jump from here.
     pub fn landing(&mut self, scope: &mut Scope, to: usize) -> Block {
         if to > *scope.body.end() {
@@ -348,6 +245,18 @@ impl Translator<'_, '_> {
         self.out.jump(block);
     }
 
+    fn branch(&mut self, scope: &mut Scope, op: BinaryOp, [a, b]: [Reg; 2], to: Label) -> Option<()> {
+        let operands = [self.operand(scope, a)?, self.operand(scope, b)?];
+        let size = expanded_size(operands[0].size(), operands[1].size())?;
+        let (comparison, otherwise) = (comparison(op)?, self.landing(scope, to as usize));
+        self.extra_work += size.0 * size.1 / 2;
+        self.out.each_element(size, operands, false, |out, [x, y], _| {
+            let holds = out.ins().fcmp(comparison, x, y);
+            out.jump_unless(holds, otherwise);
+        });
+        Some(())
+    }
+
     fn control(&mut self, scope: &mut Scope, op: Op, pc: usize) -> Option<()> {
         let (goes_on, to) = match op {
             Op::Return if scope.depth > 0 && pc == *scope.body.end() => return Some(()),
@@ -361,8 +270,10 @@ impl Translator<'_, '_> {
                 return Some(());
             }
             Op::JumpUnless { test, to } => (self.truth(scope, test)?, to),
-            Op::JumpUnlessCompare { op, a, b, to } => (self.test(scope, op, a, b)?, to),
-            Op::JumpUnlessCase { subject, case, to } => (self.test(scope, BinaryOp::Equal, subject, case)?, to),
+            Op::JumpUnlessCompare { op, a, b, to } => return self.branch(scope, op, [a, b], to),
+            Op::JumpUnlessCase { subject, case, to } if scope.is_scalar(subject) && scope.is_scalar(case) => {
+                return self.branch(scope, BinaryOp::Equal, [subject, case], to);
+            }
             Op::Shortcut { dst, src, when, to, .. } if scope.accepts(dst, Kind::Flag) => {
                 let (truth, undecided) = (self.truth(scope, src)?, self.out.builder.create_block());
                 let decides = self.out.ins().bxor_imm_u(truth, i64::from(!when));
