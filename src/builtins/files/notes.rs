@@ -111,6 +111,19 @@ impl<'a> Notes<'a> {
         }
     }
 
+    /// Two columns of whole numbers under one heading may be one column that was cut at its decimal commas.
+    pub(super) fn on_cut_decimals(&mut self, rows: Range<usize>) {
+        let grid = self.grid;
+        let is_whole = |entry: Entry| entry.number().is_none_or(|number| number.fract() == 0.0);
+        if grid.cols() == 2
+            && grid.length(rows.start - 1) == 1
+            && rows.into_iter().all(|row| is_whole(grid.at(row, 0)) && is_whole(grid.at(row, 1)))
+        {
+            let file = &self.file;
+            self.advise(&format!("{file} has one heading, and was cut in two at its commas; for decimal commas, add 'DecimalSeparator', ','."));
+        }
+    }
+
     /// Names a row above the data that is kept, although it is not the heading.
     pub(super) fn on_titles(&mut self, above: Range<usize>, cols: &Range<usize>) {
         let heading = self.grid.heading_row(above.clone(), cols);

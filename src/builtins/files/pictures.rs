@@ -14,6 +14,9 @@ builtins! {
     /// >> imwrite(uint8([0 255]), 'p.png'); disp(mat2str(imread('p.png')))
     /// [0 255]
     "[A, map, alpha] = imread(file)" | "[A, map, alpha] = imread(file, kind)" => |call| {
+        if call.len() > 1 && call.text_at(1).is_none() && call.scalar(1)? != 1.0 {
+            crate::bail!("`imread` reads only the first picture of a file");
+        }
         let extension = format!(".{}", call.text_at(1).unwrap_or_default());
         let picture = image::read(&find(call.interp, &call.text(0)?, &["", &extension])?)?;
         Ok(Value::list(vec![picture.pixels, picture.map, picture.alpha]))

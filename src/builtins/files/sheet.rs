@@ -192,6 +192,9 @@ impl Sheet {
         }
         if !self.is_placed && rows.start > self.rows.start {
             notes.on_heading(rows.start - 1, self.cols.clone());
+            if self.dialect.as_ref().is_some_and(|dialect| dialect.delimiter == Some(Delimiter::Byte(b','))) {
+                notes.on_cut_decimals(rows.clone());
+            }
         }
         self.grid.numbers(rows, cols, f64::NAN)
     }

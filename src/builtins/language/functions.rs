@@ -213,11 +213,18 @@ fn eval(call: &mut Call, index: usize, scope: Scope) -> Result<Value> {
 fn inline(call: &mut Call) -> Result<Value> {
     let (formula, mut inputs) = (call.text(0)?, call.words(1)?);
     if inputs.is_empty() {
-        let program = syntax::parse(Source::new("inline", None, format!("({formula})")))?;
+        let text = format!("({formula})");
+        let program = syntax::parse(Source::new("inline", None, text.clone()))?;
+        // Without parentheses after it, a name such as `beta` is an input even where a function has it too.
+        let is_input =
+            |name: &str, end: usize| match text.get(end..).is_some_and(|rest| rest.trim_start().starts_with('(')) {
+                true => call.interp.find_function(name).is_none(),
+                false => !["i", "j", "pi", "eps", "Inf", "inf", "NaN", "nan"].contains(&name),
+            };
         for statement in &program.statements {
             let StatementKind::Expression { value, .. } = &statement.kind else { continue };
             each_expression(value, &mut |expr| match &expr.kind {
-                ExprKind::Name(name) if call.interp.find_function(name).is_none() => inputs.push(name.clone()),
+                ExprKind::Name(name) if is_input(name, expr.span.end as usize) => inputs.push(name.clone()),
                 _ => {}
             });
         }

@@ -244,6 +244,9 @@ fn counted_inputs(value: &Value, layer_states: Option<&Value>) -> Result<Signals
 }
 
 fn sim(call: &mut Call) -> Result<Value> {
+    if call.text_at(0).is_some() {
+        return Err(call.expected(0, "a network").with_hint("Simulink models are out of scope for nnlab"));
+    }
     take_options(call, &[])?;
     let network = &NetworkObject::argument(call, 0)?.network;
     let mut given = Given::new(call, network, 4, 2)?;

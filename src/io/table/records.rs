@@ -1,6 +1,6 @@
 //! Cuts text into lines, and lines into fields.
 
-use super::Dialect;
+use super::{Dialect, is_numeral, parse_number};
 use crate::diag::Result;
 use crate::{bail, error};
 use smallvec::SmallVec;
@@ -91,12 +91,22 @@ pub(super) fn each(
     for ((_, line), number) in lines(body).zip(dialect.skipped_lines + 1..) {
         let line = dialect.comment_marks.iter().fold(line, |line, mark| line.find(mark).map_or(line, |at| &line[..at]));
         fields.clear();
-        split(line, delimiter, &mut fields);
+        split(without_row_end(line, delimiter), delimiter, &mut fields);
         if !visit(number, &mut fields)? {
             break;
         }
     }
     Ok(())
+}
+
+/// Drops the `;` after a row of numbers that was copied from a matrix in a script. `1,5;` may be one number, and keeps it.
+fn without_row_end<'a>(line: &'a str, delimiter: &Delimiter) -> &'a str {
+    let is_row = |row: &&str| {
+        matches!(delimiter, Delimiter::Byte(b',' | b'\t') | Delimiter::Blanks)
+            && !is_numeral(row.trim())
+            && row.split([',', ' ', '\t']).all(|field| field.is_empty() || parse_number(field).is_some())
+    };
+    line.trim_end().strip_suffix(';').filter(is_row).unwrap_or(line)
 }
 
 fn each_quoted(
