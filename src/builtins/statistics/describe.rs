@@ -225,7 +225,7 @@ builtins! {
     };
 }
 
-pub(super) fn mean(lane: &[f64]) -> f64 {
+pub fn mean(lane: &[f64]) -> f64 {
     vector::sum(lane) / lane.len() as f64
 }
 
@@ -234,7 +234,7 @@ fn mean_of(lane: &[f64], term: impl Fn(f64) -> f64) -> f64 {
 }
 
 /// `lost` degrees of freedom are taken off the count, unless there is only one value.
-pub(super) fn variance(lane: &[f64], lost: f64) -> f64 {
+pub fn variance(lane: &[f64], lost: f64) -> f64 {
     let (centre, count) = (mean(lane), lane.len() as f64);
     let squares = |block: &[f64]| {
         let mut deviations = [0.0; 256];

@@ -1,9 +1,7 @@
-//! Counting by bin or by class, clustering, and sampling.
+//! Counting by bin or by class, and sampling.
 
-use super::relate::squared_distance;
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::numeric::Random;
 use crate::value::{self, Array, Shape, Value};
 use crate::{bail, builtins};
 use smallvec::smallvec;
@@ -31,17 +29,24 @@ builtins! {
     };
 
     /// Counts the samples of each true class (rows) by the class they were given (columns), and lists the classes.
+    /// 'Order' lists them beforehand.
     ///
     /// >> disp(confusionmat([1 1 2], [1 2 2]))
     /// 1 1
     /// 0 1
-    "[C, classes] = confusionmat(truth, given)" => |call| {
+    "[C, classes] = confusionmat(truth, given, ...)" => |call| {
         let count = call.args[0].len();
         if call.args[1].len() != count {
             bail!("`confusionmat` needs as many given classes as true ones, but got {} and {count}", call.args[1].len());
         }
-        let lists: Vec<Value> = call.args.iter().map(|list| list.clone().reshaped(Shape::matrix(count, 1))).collect::<Result<_>>()?;
-        let (classes, numbers) = numbered(call, value::concat(0, &lists)?)?;
+        let order = call.options(2, &["Order"])?.get("Order").cloned();
+        let lists = order.iter().chain(&call.args[..2]).map(|list| list.clone().reshaped(Shape::matrix(list.len(), 1)));
+        let all = value::concat(0, &lists.collect::<Result<Vec<_>>>()?)?;
+        let (classes, numbers) = if order.is_some() { numbered_in(call, all, "stable")? } else { numbered(call, all)? };
+        if order.is_some_and(|order| order.len() != classes.len()) {
+            bail!("the 'Order' of `confusionmat` must list each class once");
+        }
+        let numbers = &numbers[numbers.len() - 2 * count..];
         let mut counts = Array::filled(Shape::matrix(classes.len(), classes.len()), 0.0)?;
         (0..count).for_each(|at| counts[numbers[at] + numbers[count + at] * classes.len()] += 1.0);
         Ok(Value::list(vec![counts.into(), classes]))
@@ -70,26 +75,21 @@ builtins! {
         Ok(Array::from_fn(classes.len(), classes.iter().fold(0.0, |a, &b| b.max(a)) as usize, |row, col| f64::from(classes[row] as usize == col + 1))?.into())
     };
 
-    /// k values drawn from 1 to n, or from a vector; with a third argument true, each is put back.
+    /// k values drawn from 1 to n, or from a vector; with a third argument true, each is put back, and weights may follow.
     ///
     /// >> disp(sort(randsample(4, 4))')
     /// 1 2 3 4
-    "y = randsample(n, k)" | "y = randsample(values, k, putBack)" => |call| {
+    "y = randsample(n, k)" | "y = randsample(values, k, putBack, weights)" => |call| {
         let (is_count, wanted) = (call.args[0].len() == 1, call.count(1)?);
         let count = if is_count { call.count(0)? } else { call.args[0].len() };
         let picks = match call.len() > 2 && call.convert(2, Value::is_true)? {
+            true if call.given(3).is_some() => weighted(call, call.args[3].clone(), count, wanted)?.into(),
+            false if call.given(3).is_some() => bail!("`randsample` takes weights only if each value is put back"),
             true => call.interp.call_builtin("randi", smallvec![count.into(), wanted.into(), 1.0.into()], 1)?,
             false => call.interp.call_builtin("randperm", smallvec![count.into(), wanted.into()], 1)?.reshaped(Shape::matrix(wanted, 1))?,
         };
         if is_count { Ok(picks) } else { value::read(&call.args[0], &[value::Subscript::Paren(smallvec![picks])]) }
     };
-
-    /// Groups the rows of X about k centres: each row's group, the centres, each group's sum of squared distances,
-    /// and each row's squared distance to each centre. The options are 'Replicates', 'MaxIter' and 'Start' (a matrix).
-    ///
-    /// >> [group, centres] = kmeans([1; 3; 20; 22], 2); disp(sort(centres)')
-    /// 2 21
-    "[group, C, sums, D] = kmeans(X, k, ...)" => kmeans;
 
     /// A row for each value, with its count and percentage. Positive whole numbers are listed from 1 on.
     ///
@@ -137,7 +137,21 @@ builtins! {
         Ok(Value::list(columns.chain([area.into()]).collect()))
     };
 
-    /// Draws k elements of a vector or rows of a matrix, putting each back unless 'Replace' is false.
+    /// n points in p dimensions from 0 to 1, one in each n-th of every dimension: a Latin hypercube.
+    ///
+    /// >> disp(sort(ceil(4 * lhsdesign(4, 1)))')
+    /// 1 2 3 4
+    "X = lhsdesign(n, p)" => |call| {
+        let (count, dimensions, random) = (call.count(0)?, call.count(1)?, &mut call.interp.random);
+        let mut points = Array::filled(Shape::matrix(count, dimensions), 0.0)?;
+        for column in points.chunks_mut(count.max(1)) {
+            let strips = random.permutation(count);
+            column.iter_mut().zip(strips).for_each(|(x, strip)| *x = (strip as f64 + random.uniform()) / count as f64);
+        }
+        Ok(points.into())
+    };
+
+    /// Draws k elements of a vector or rows of a matrix, by their 'Weights', putting each back unless 'Replace' is false.
     ///
     /// >> disp(datasample(11:20, 3))
     /// 19 20 12
@@ -145,13 +159,34 @@ builtins! {
         let (shape, has_axis) = (call.args[0].shape(), call.len() > 2 && call.text_at(2).is_none());
         let axis = if has_axis { call.axis(2)? } else { None }.unwrap_or(shape.first_long_axis());
         let (count, wanted) = (shape.extent(axis).into(), call.count(1)?.into());
-        let picks = match call.options(2 + usize::from(has_axis), &["Replace"])?.flag("Replace", true)? {
-            true => call.interp.call_builtin("randi", smallvec![count, 1.0.into(), wanted], 1)?,
-            false => call.interp.call_builtin("randperm", smallvec![count, wanted], 1)?,
+        let options = call.options(2 + usize::from(has_axis), &["Replace", "Weights"])?;
+        let picks = match (options.flag("Replace", true)?, options.get("Weights")) {
+            (true, Some(weights)) => weighted(call, weights.clone(), shape.extent(axis), call.count(1)?)?.transposed()?.into(),
+            (false, Some(_)) => bail!("`datasample` takes weights only if each element is put back"),
+            (true, None) => call.interp.call_builtin("randi", smallvec![count, 1.0.into(), wanted], 1)?,
+            (false, None) => call.interp.call_builtin("randperm", smallvec![count, wanted], 1)?,
         };
         let subscripts = (0..shape.len().max(axis + 1)).map(|nth| if nth == axis { picks.clone() } else { Value::Colon });
         Ok(Value::list(vec![value::read(&call.args[0], &[value::Subscript::Paren(subscripts.collect())])?, picks]))
     };
+}
+
+/// A column of numbers from 1 to `count`, each as likely as its weight says.
+fn weighted(call: &mut Call, weights: Value, count: usize, wanted: usize) -> Result<Array<f64>> {
+    let weights = weights.real()?;
+    let running_sum = |sum: &mut f64, weight: &f64| {
+        *sum += weight;
+        Some(*sum)
+    };
+    let sums: Vec<f64> = weights.iter().scan(0.0, running_sum).collect();
+    let total = sums.last().copied().unwrap_or(0.0);
+    if weights.len() != count || weights.iter().any(|&weight| weight < 0.0) || !total.is_normal() {
+        bail!("`{}` needs {count} weights that are not negative, and not all zero", call.name);
+    }
+    Array::from_fn(wanted, 1, |_, _| {
+        let level = total * call.interp.random.uniform();
+        sums.partition_point(|&sum| sum < level) as f64 + 1.0
+    })
 }
 
 fn edges(call: &Call) -> Result<Vec<f64>> {
@@ -173,82 +208,14 @@ fn tally(bins: &[usize], counts: &mut [f64]) {
 /// The distinct values, and the zero-based number of each element among them. Texts are numbered as they come.
 pub(super) fn numbered(call: &mut Call, list: Value) -> Result<(Value, Vec<usize>)> {
     let order = if matches!(list, Value::Cell(_) | Value::String(_)) { "stable" } else { "sorted" };
+    numbered_in(call, list, order)
+}
+
+fn numbered_in(call: &mut Call, list: Value, order: &str) -> Result<(Value, Vec<usize>)> {
     let Value::List(found) = call.interp.call_builtin("unique", smallvec![list, order.into()], 3)? else {
         bail!("no classes")
     };
     Ok((found[0].clone(), found[2].real()?.iter().map(|&number| number as usize - 1).collect()))
-}
-
-fn kmeans(call: &mut Call) -> Result<Value> {
-    let options = call.options(2, &["Replicates", "MaxIter", "Start", "Display"])?;
-    let samples = call.matrix(0)?.transposed()?;
-    let start = options
-        .get("Start")
-        .filter(|start| start.text().is_none())
-        .map(|start| start.real()?.transposed())
-        .transpose()?;
-    let count = start.as_ref().map_or_else(|| call.count(1), |start| Ok(start.cols()))?;
-    if count == 0 || count > samples.cols() || start.as_ref().is_some_and(|start| start.rows() != samples.rows()) {
-        bail!("`kmeans` cannot make {count} groups of {} rows with {} columns", samples.cols(), samples.rows());
-    }
-    let mut best: Option<(f64, Array<f64>)> = None;
-    for _ in 0..options.scalar("Replicates", 1.0)?.max(1.0) as usize {
-        let mut centres = start.clone().unwrap_or_else(|| spread_out(&samples, count, &mut call.interp.random));
-        for _ in 0..options.scalar("MaxIter", 100.0)? as usize {
-            call.interp.check_interrupt()?;
-            let moved = group_means(&samples, &centres);
-            if std::mem::replace(&mut centres, moved) == centres {
-                break;
-            }
-        }
-        let total = (0..samples.cols()).map(|at| nearest(samples.col(at), &centres).1).sum();
-        best = best.filter(|&(least, _)| least <= total).or(Some((total, centres)));
-    }
-    let centres = best.map_or_else(Array::empty, |(_, centres)| centres);
-    let (mut groups, mut sums) = (Vec::new(), vec![0.0; count]);
-    for (group, distance) in (0..samples.cols()).map(|at| nearest(samples.col(at), &centres)) {
-        groups.push(group as f64 + 1.0);
-        sums[group] += distance;
-    }
-    let distances =
-        Array::from_fn(samples.cols(), count, |at, group| squared_distance(samples.col(at), centres.col(group)))?;
-    Ok(Value::list(vec![Value::column(groups), centres.transposed()?.into(), Value::column(sums), distances.into()]))
-}
-
-fn nearest(sample: &[f64], centres: &Array<f64>) -> (usize, f64) {
-    let distances = (0..centres.cols()).map(|group| (group, squared_distance(sample, centres.col(group))));
-    distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 1.0))
-}
-
-/// Starting centres by k-means++ (Arthur and Vassilvitskii, 2007).
-fn spread_out(samples: &Array<f64>, count: usize, random: &mut Random) -> Array<f64> {
-    let (mut centres, mut gaps) = (Vec::new(), vec![1.0; samples.cols()]);
-    for round in 0..count {
-        let mut left = random.uniform() * gaps.iter().sum::<f64>();
-        let drawn = gaps.iter().position(|gap| {
-            left -= gap;
-            left < 0.0
-        });
-        let centre = samples.col(drawn.unwrap_or(round));
-        centres.extend_from_slice(centre);
-        for (at, gap) in gaps.iter_mut().enumerate() {
-            *gap = squared_distance(samples.col(at), centre).min(if round == 0 { f64::INFINITY } else { *gap });
-        }
-    }
-    Array::matrix(samples.rows(), count, centres)
-}
-
-fn group_means(samples: &Array<f64>, centres: &Array<f64>) -> Array<f64> {
-    let (mut sums, mut sizes, rows) = (centres.map(|_| 0.0), vec![0.0; centres.cols()], centres.rows());
-    for sample in (0..samples.cols()).map(|at| samples.col(at)) {
-        let group = nearest(sample, centres).0;
-        sizes[group] += 1.0;
-        crate::numeric::vector::add_scaled(&mut sums[group * rows..][..rows], 1.0, sample);
-    }
-    for (at, sum) in sums.iter_mut().enumerate() {
-        *sum = if sizes[at / rows] > 0.0 { *sum / sizes[at / rows] } else { centres[at] };
-    }
-    sums
 }
 
 fn tabulate(call: &mut Call) -> Result<Value> {

@@ -1,7 +1,10 @@
 //! Describing data, distances between samples, and probability distributions.
 
+mod clustering;
 mod describe;
+mod distances;
 mod distributions;
+mod estimate;
 mod fuzzy;
 mod grouping;
 mod partition;
@@ -10,9 +13,12 @@ mod series;
 
 use crate::interp::Builtin;
 
-pub use describe::percentile;
+pub use describe::{mean, percentile, variance};
 
 pub const FILES: &[&[Builtin]] = &[
+    clustering::BUILTINS,
+    distances::BUILTINS,
+    estimate::BUILTINS,
     describe::BUILTINS,
     distributions::BUILTINS,
     fuzzy::BUILTINS,

@@ -8,13 +8,16 @@ use crate::{bail, builtins, numeric};
 
 builtins! {
     /// Divides n samples at random: 'KFold' into k folds, 'HoldOut' of a share, or 'LeaveOut' one at a time.
-    /// Given the samples' classes in place of n, it divides each class evenly.
+    /// Given the samples' classes in place of n, it divides each class evenly, unless 'Stratify' is false.
     ///
     /// >> c = cvpartition(10, 'KFold', 5); disp(c.TestSize)
     /// 2 2 2 2 2
-    "c = cvpartition(n, 'LeaveOut')" | "c = cvpartition(classes, method, amount)" => |call| {
+    "c = cvpartition(n, 'LeaveOut')" | "c = cvpartition(classes, method, amount, ...)" => |call| {
         let method = call.choice(1, &["KFold", "HoldOut", "LeaveOut"])?;
         let amount = call.scalar_or(2, if method == "KFold" { 10.0 } else { 0.1 })?;
+        if !call.options(3, &["Stratify"])?.flag("Stratify", true)? && call.args[0].len() > 1 {
+            call.args[0] = call.args[0].len().into();
+        }
         Partition::new(call, 0, method, amount).map(Value::object)
     };
 

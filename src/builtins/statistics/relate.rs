@@ -1,10 +1,10 @@
-//! How variables and samples relate: covariance, distances, principal components and regression. Samples are rows.
+//! How variables and samples relate: covariance, principal components and regression. Samples are rows.
 
 use super::describe::{mean, variance};
 use crate::builtins::arrays::sorted_order;
 use crate::builtins::math::value_of;
 use crate::diag::Result;
-use crate::interp::Call;
+use crate::interp::{Call, Options};
 use crate::numeric::{self, vector};
 use crate::value::{Array, Shape, Value, ops};
 use crate::{bail, builtins};
@@ -28,11 +28,16 @@ builtins! {
     };
 
     /// The correlation coefficients of the columns, or of two vectors; and the chance of such a value if there is none.
+    /// With 'Rows', 'complete', here and in `corr`, rows that have a NaN are left out.
     ///
     /// >> R = corrcoef([1 2 3], [6 4 2]); disp(R(1, 2))
     /// -1
-    "[R, P] = corrcoef(A)" | "[R, P] = corrcoef(x, y)" => |call| {
+    "[R, P] = corrcoef(A)" | "[R, P] = corrcoef(x, y, ...)" => |call| {
+        let arrays = array_count(call);
+        let options = call.options(arrays, &["Rows"])?;
+        call.args.truncate(arrays);
         let data = variables(call)?;
+        let [data, _] = chosen_rows([&data, &data], &options)?;
         correlation(&data, &data, true)
     };
 
@@ -41,65 +46,37 @@ builtins! {
     /// >> disp(corr([1; 2; 3], [1; 5; 90], 'Type', 'Spearman'))
     /// 1
     "[R, P] = corr(X)" | "[R, P] = corr(X, Y, ...)" => |call| {
-        let arrays = if call.len() > 1 && call.text_at(1).is_none() { 2 } else { 1 };
-        let ranked = call.options(arrays, &["Type"])?.get("Type").is_some() && call.choice(arrays + 1, &["Pearson", "Spearman"])? == "Spearman";
-        let read = |at| call.matrix(at).and_then(|data| if ranked { data.map_lanes(0, data.rows(), ranks) } else { Ok((*data).clone()) });
-        correlation(&read(0)?, &read(arrays - 1)?, arrays == 1)
-    };
-
-    /// The distance between each pair of rows, in a row; or with `pdist2`, from each row of X to each of Y.
-    /// The metrics are 'euclidean', 'squaredeuclidean', 'cityblock', 'chebychev', 'cosine' and 'hamming'.
-    ///
-    /// >> disp(pdist([0 0; 3 4; 0 1]))
-    /// 5.0000 1.0000 4.2426
-    "d = pdist(X)" | "d = pdist(X, metric)" | "D = pdist2(X, Y)" | "D = pdist2(X, Y, metric)" => |call| {
-        let arrays = if call.name == "pdist" { 1 } else { 2 };
-        let (x, y) = sample_columns(call, arrays - 1)?;
-        let (distance, count) = (metric(call, arrays)?, x.cols());
-        if arrays == 2 {
-            return Ok(Array::from_fn(count, y.cols(), |i, j| distance(x.col(i), y.col(j)))?.into());
-        }
-        let pairs = (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j)));
-        Ok(Array::collect(Shape::matrix(1, count * count.saturating_sub(1) / 2), pairs.map(|(i, j)| distance(x.col(i), x.col(j))))?.into())
-    };
-
-    /// Turns the row from `pdist` into a square matrix, or back.
-    ///
-    /// >> disp(squareform(7))
-    /// 0 7
-    /// 7 0
-    "D = squareform(d)" => |call| {
-        let given = call.matrix(0)?;
-        if !given.shape().is_vector() {
-            return Ok(Value::row((0..given.cols()).flat_map(|col| given.col(col).iter().skip(col + 1).copied()).collect()));
-        }
-        let side = (2 * given.len()).isqrt() + 1;
-        if side * (side - 1) != 2 * given.len() {
-            bail!("{} distances are not those of all pairs of some samples", given.len());
-        }
-        let pair = |i: usize, j: usize| if i == j { 0.0 } else { given[i * side - i * (i + 1) / 2 + j - i - 1] };
-        Ok(Array::from_fn(side, side, |row, col| pair(row.min(col), row.max(col)))?.into())
-    };
-
-    /// For each row of Y, the nearest row of X, or the 'K' nearest; and how far they are.
-    ///
-    /// >> disp(knnsearch([0; 10; 4], 5))
-    /// 3
-    "[index, D] = knnsearch(X, Y, ...)" => |call| {
-        let (x, y) = sample_columns(call, 1)?;
-        let wanted = (call.options(2, &["K"])?.scalar("K", 1.0)? as usize).min(x.cols());
-        let distance = |i: usize, j: usize| squared_distance(x.col(i), y.col(j)).sqrt();
-        let nearest = Array::from_fn(x.cols(), y.cols(), distance)?.map_lanes(0, wanted, |lane, out| out.copy_from_slice(&sorted_order(lane, false)[..wanted]))?;
-        let distances = Array::from_fn(y.cols(), wanted, |j, nth| distance(*nearest.at(nth, j), j))?;
-        Ok(Value::list(vec![nearest.map(|&i| i as f64 + 1.0).transposed()?.into(), distances.into()]))
+        let arrays = array_count(call);
+        let options = call.options(arrays, &["Type", "Rows"])?;
+        let ranked = options.choice("Type", &["Pearson", "Spearman"])? == "Spearman";
+        let [x, y] = chosen_rows([&*call.matrix(0)?, &*call.matrix(arrays - 1)?], &options)?
+            .map(|data| if ranked { data.map_lanes(0, data.rows(), ranks) } else { Ok(data) });
+        correlation(&x?, &y?, arrays == 1)
     };
 
     /// Principal components: their directions, the samples' scores, the variances, Hotelling's T-squared,
-    /// the percentages explained, and the mean.
+    /// the percentages explained, and the mean. The options are 'NumComponents' and 'Centered'.
     ///
     /// >> [directions, ~, variances] = pca([1 1; 2 2; 3 3]); disp(variances(1))
     /// 2.0000
-    "[coeff, score, latent, tsquared, explained, mu] = pca(X, ...)" | "[coeff, score, latent, tsquared] = princomp(X)" => pca;
+    "[coeff, score, latent, tsquared, explained, mu] = pca(X, ...)" | "[coeff, score, latent, tsquared] = princomp(X)"
+        | "[coeff, score, latent, tsquared] = princomp(X, 'econ')" => pca;
+
+    /// Principal components from a covariance matrix: their directions, variances and percentages.
+    ///
+    /// >> [~, variances, explained] = pcacov([2 1; 1 2]); fprintf('%g %g\n', variances, explained)
+    /// 3 1
+    /// 75 25
+    "[coeff, latent, explained] = pcacov(C)" => |call| {
+        let covariance = call.matrix(0)?;
+        if covariance.rows() != covariance.cols() {
+            return Err(call.expected(0, "a square matrix"));
+        }
+        let directions = principal_directions(&covariance, covariance.cols())?;
+        let (axes, stretched) = (directions.real()?, ops::multiply((*covariance).clone().into(), false, directions.clone(), false)?.real()?);
+        let variances: Vec<f64> = (0..axes.cols()).map(|col| vector::dot(axes.col(col), stretched.col(col))).collect();
+        Ok(Value::list(vec![directions, Value::column(variances.clone()), percentages(&variances)]))
+    };
 
     /// Linear regression of y on the columns of X, leaving out rows with NaN. Then come intervals for the coefficients,
     /// the residuals, intervals for those, and [R^2, F, p, error variance]. The intervals miss with chance alpha (0.05).
@@ -158,6 +135,29 @@ fn variables(call: &Call) -> Result<Array<f64>> {
     Ok(Array::matrix(first.len(), 2, [first.data(), second.data()].concat()))
 }
 
+fn array_count(call: &Call) -> usize {
+    if call.len() > 1 && call.text_at(1).is_none() { 2 } else { 1 }
+}
+
+/// The rows of both that the option 'Rows' asks for.
+fn chosen_rows(both: [&Array<f64>; 2], options: &Options) -> Result<[Array<f64>; 2]> {
+    if options.choice("Rows", &["all", "complete"])? == "all" || both[0].rows() != both[1].rows() {
+        return Ok(both.map(Array::clone));
+    }
+    let known = complete_rows(both);
+    Ok([rows_of(both[0], &known)?, rows_of(both[1], &known)?])
+}
+
+/// The rows in which neither has a NaN.
+fn complete_rows(both: [&Array<f64>; 2]) -> Vec<usize> {
+    let is_known = |row: usize, data: &Array<f64>| (0..data.cols()).all(|col| !data.at(row, col).is_nan());
+    (0..both[0].rows()).filter(|&row| both.iter().all(|data| is_known(row, data))).collect()
+}
+
+fn rows_of(data: &Array<f64>, rows: &[usize]) -> Result<Array<f64>> {
+    Array::from_fn(rows.len(), data.cols(), |row, col| *data.at(rows[row], col))
+}
+
 fn centred(data: &Array<f64>) -> Result<Array<f64>> {
     ops::broadcast(data, &data.reduce(0, mean)?, |x, centre| x - centre)
 }
@@ -200,73 +200,55 @@ fn ranks(lane: &[f64], out: &mut [f64]) {
     }
 }
 
-/// The first argument and another, with the samples as columns.
-fn sample_columns(call: &Call, second: usize) -> Result<(Array<f64>, Array<f64>)> {
-    let (x, y) = (call.matrix(0)?.transposed()?, call.matrix(second)?.transposed()?);
-    if x.rows() != y.rows() {
-        bail!("`{}` needs the same number of columns in both, but they have {} and {}", call.name, x.rows(), y.rows());
-    }
-    Ok((x, y))
+fn principal_directions(rows: &Array<f64>, count: usize) -> Result<Value> {
+    let mut directions = numeric::svd(rows.view(), true)?.v.columns(0, count).into_owned();
+    // MATLAB makes the largest element of each direction positive.
+    directions.column_iter_mut().for_each(|mut direction| direction *= direction[direction.iamax()].signum());
+    Ok(value_of(directions))
 }
 
-pub(super) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).fold(0.0, |sum, (x, y)| sum + (x - y) * (x - y))
-}
-
-type Metric = fn(&[f64], &[f64]) -> f64;
-
-fn metric(call: &Call, index: usize) -> Result<Metric> {
-    let names = ["euclidean", "squaredeuclidean", "cityblock", "chebychev", "cosine", "hamming"];
-    Ok(match if call.len() > index { call.choice(index, &names)? } else { names[0] } {
-        "euclidean" => |a, b| squared_distance(a, b).sqrt(),
-        "squaredeuclidean" => squared_distance,
-        "cityblock" => |a, b| a.iter().zip(b).map(|(x, y)| (x - y).abs()).sum(),
-        "chebychev" => |a, b| a.iter().zip(b).map(|(x, y)| (x - y).abs()).fold(0.0, f64::max),
-        "cosine" => |a, b| 1.0 - vector::dot(a, b) / (vector::norm(a) * vector::norm(b)),
-        _ => |a, b| a.iter().zip(b).filter(|(x, y)| x != y).count() as f64 / a.len() as f64,
-    })
+fn percentages(parts: &[f64]) -> Value {
+    let total = vector::sum(parts);
+    Value::column(parts.iter().map(|part| 100.0 * part / total).collect())
 }
 
 fn pca(call: &mut Call) -> Result<Value> {
-    let (data, wanted) =
-        (call.matrix(0)?, call.options(1, &["NumComponents"])?.scalar("NumComponents", f64::INFINITY)? as usize);
-    let deviations = centred(&data)?;
-    let kept = data.cols().min(data.rows().saturating_sub(1));
-    let mut directions = numeric::svd(deviations.view(), true)?.v.columns(0, kept).into_owned();
-    // MATLAB makes the largest element of each direction positive.
-    directions.column_iter_mut().for_each(|mut direction| direction *= direction[direction.iamax()].signum());
-    let directions = value_of(directions);
+    call.take_flag("econ");
+    let (data, options) = (call.matrix(0)?, call.options(1, &["NumComponents", "Centered", "Algorithm"])?);
+    let (wanted, centres) = (options.scalar("NumComponents", f64::INFINITY)? as usize, options.flag("Centered", true)?);
+    // Both give the same components.
+    options.choice("Algorithm", &["svd", "eig"])?;
+    let centre = data.reduce(0, |lane| if centres { mean(lane) } else { 0.0 })?;
+    let deviations = ops::broadcast(&data, &centre, |x, centre| x - centre)?;
+    let freedom = data.rows().saturating_sub(centres.into());
+    let kept = data.cols().min(freedom);
+    let directions = principal_directions(&deviations, kept)?;
     let scores = ops::multiply(deviations.into(), false, directions.clone(), false)?.real()?;
-    let variances: Vec<f64> = (0..kept).map(|col| variance(scores.col(col), 1.0)).collect();
+    let variances: Vec<f64> =
+        (0..kept).map(|col| vector::dot(scores.col(col), scores.col(col)) / freedom as f64).collect();
     let real_ones = || (0..kept).filter(|&col| variances[col] > variances[0] * 1e-24);
     let t_squared =
         (0..data.rows()).map(|row| real_ones().map(|col| scores.at(row, col).powi(2) / variances[col]).sum()).collect();
     let leading =
         |all: &Array<f64>| Array::from_fn(all.rows(), wanted.min(kept), |row, col| *all.at(row, col)).map(Value::from);
-    let total = vector::sum(&variances);
-    let explained = Value::column(variances.iter().map(|part| 100.0 * part / total).collect());
-    let centre = data.reduce(0, mean)?.into();
+    let explained = percentages(&variances);
     Ok(Value::list(vec![
         leading(&*directions.real()?)?,
         leading(&scores)?,
         Value::column(variances),
         Value::column(t_squared),
         explained,
-        centre,
+        centre.into(),
     ]))
 }
 
 fn regress(call: &mut Call) -> Result<Value> {
-    let (all_y, all_x, alpha) = (call.real(0)?, call.matrix(1)?, call.scalar_or(2, 0.05)?);
+    let (all_y, all_x, alpha) = (Array::column(call.real(0)?.to_vec()), call.matrix(1)?, call.scalar_or(2, 0.05)?);
     if all_y.len() != all_x.rows() || !(alpha > 0.0 && alpha < 1.0) {
         bail!("`regress` needs a row of X for each of the {} values of y, and alpha between 0 and 1", all_y.len());
     }
-    let is_known = |&row: &usize| !all_y[row].is_nan() && (0..all_x.cols()).all(|col| !all_x.at(row, col).is_nan());
-    let known: Vec<usize> = (0..all_y.len()).filter(is_known).collect();
-    let (x, y) = (
-        Array::from_fn(known.len(), all_x.cols(), |row, col| *all_x.at(known[row], col))?,
-        Array::from_fn(known.len(), 1, |row, _| all_y[known[row]])?,
-    );
+    let known = complete_rows([&all_x, &all_y]);
+    let (x, y) = (rows_of(&all_x, &known)?, rows_of(&all_y, &known)?);
     let b = numeric::basic_solution(x.view(), y.view())?.x;
     if call.outputs < 2 {
         return Ok(Value::column(b));
