@@ -62,10 +62,7 @@ impl Colormap {
                 let t = (index + 1) as f64 / count as f64;
                 [3.0, 2.0, 1.0].map(|peak: f64| (1.5 - (4.0 * t - peak).abs()).clamp(0.0, 1.0))
             }
-            "hsv" => {
-                let hue = 6.0 * index as f64 / count as f64;
-                [(hue - 3.0).abs() - 1.0, 2.0 - (hue - 2.0).abs(), 2.0 - (hue - 4.0).abs()].map(|c| c.clamp(0.0, 1.0))
-            }
+            "hsv" => pure_hue(index as f64 / count as f64),
             "hot" => hot(index, count),
             "gray" | "grey" => [t; 3],
             "cool" => [t, 1.0 - t, 1.0],
@@ -111,4 +108,10 @@ fn hot(index: usize, count: usize) -> [f64; 3] {
     let (step, rise) = ((index + 1) as f64, (3 * count / 8).max(1) as f64);
     let rest = (count as f64 - 2.0 * rise).max(1.0);
     [step / rise, step / rise - 1.0, (step - 2.0 * rise) / rest].map(|part| part.clamp(0.0, 1.0))
+}
+
+/// The fullest colour at a share of the way round the colour wheel, from red.
+pub fn pure_hue(turn: f64) -> [f64; 3] {
+    let hue = 6.0 * turn;
+    [(hue - 3.0).abs() - 1.0, 2.0 - (hue - 2.0).abs(), 2.0 - (hue - 4.0).abs()].map(|c| c.clamp(0.0, 1.0))
 }

@@ -19,7 +19,7 @@ mod tex;
 
 pub use axes::{Aspect, Axes, Axis, Colorbar, Legend, Location, Placement};
 pub use color::Color;
-pub use colormap::Colormap;
+pub use colormap::{Colormap, pure_hue};
 pub use diagram::{Diagram, DiagramLayer, DiagramLink, DiagramSource};
 pub use figures::{Figure, Figures, Tiles};
 pub use handle::{Handle, Part};

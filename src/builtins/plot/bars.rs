@@ -32,7 +32,7 @@ builtins! {
     ///
     /// >> h = pie([1 3]); disp(get(h(2), 'String'))
     /// 25%
-    "h = pie(X)" | "h = pie(X, explode, labels)" | "h = pie3(X, ...)" => |call| with(call, pie);
+    "h = pie(X)" | "h = pie(X, explode, labels)" | "h = pie(ax, X, explode, labels)" | "h = pie3(X, ...)" => |call| with(call, pie);
 }
 
 /// Replaces names given as the first argument by their numbers, and returns them.

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 /// The most lines, bars or texts that one call may make.
-pub const MAX_SERIES: usize = 100_000;
+const MAX_SERIES: usize = 100_000;
 
 /// A call, without the axes that its arguments named.
 pub struct Plot<'a, 'b> {
@@ -47,7 +47,7 @@ pub fn with(call: &mut Call, body: fn(&mut Plot) -> Result<Value>) -> Result<Val
     }
     let targets = call.args.first().map(|first| axes_in(&call.interp.figures, first)).transpose()?.unwrap_or_default();
     if targets.is_empty() {
-        return body(&mut Plot { call, target: None, added: Vec::new() });
+        return dated(Plot { call, target: None, added: Vec::new() }, body);
     }
     call.args.remove(0);
     let (arguments, mut result) = (call.args.clone(), Value::Unset);
@@ -59,9 +59,34 @@ pub fn with(call: &mut Call, body: fn(&mut Plot) -> Result<Value>) -> Result<Val
         };
         let before = activate(call, is_right).filter(|_| call.name != "axes");
         call.args = arguments.clone();
-        let outcome = body(&mut Plot { call, target: Some(id), added: Vec::new() });
+        let outcome = dated(Plot { call, target: Some(id), added: Vec::new() }, body);
         before.and_then(|side| activate(call, side));
         result = outcome?;
+    }
+    Ok(result)
+}
+
+const TAKING_DATES: [&str; 13] = [
+    "plot", "semilogy", "line", "scatter", "stem", "stairs", "area", "errorbar", "fill", "text", "xline", "xlim",
+    "xticks",
+];
+
+/// Runs `body` with dates turned into day numbers, and then labels the x axis with dates if they came first.
+fn dated(mut plot: Plot, body: fn(&mut Plot) -> Result<Value>) -> Result<Value> {
+    let is_date = |value: &Value| value.class_name() == "datetime";
+    if !plot.args.iter().any(is_date) || !TAKING_DATES.contains(&plot.name) {
+        return body(&mut plot);
+    }
+    let labels_axis = is_date(&plot.args[0]);
+    for at in 0..plot.len() {
+        if is_date(&plot.args[at]) {
+            let dates = smallvec::smallvec![plot.args[at].clone()];
+            plot.args[at] = plot.interp.call_builtin("datenum", dates, 1)?;
+        }
+    }
+    let result = body(&mut plot)?;
+    if labels_axis {
+        super::rulers::write_dates(&mut plot, "x", None)?;
     }
     Ok(result)
 }

@@ -56,7 +56,7 @@ builtins! {
     ///
     /// >> imagesc(magic(3)); caxis([0 10]); disp(clim)
     ///      0    10
-    "limits = caxis" | "caxis(limits)" | "limits = clim(...)" => |call| with(call, caxis);
+    "limits = caxis" | "caxis(limits)" | "caxis(ax, limits)" | "limits = clim(...)" => |call| with(call, caxis);
 }
 
 /// Adds an image, upright and filling the axes unless that is held.

@@ -69,7 +69,7 @@ builtins! {
     ///
     /// >> ax = plotyy(1:3, 1:3, 1:3, [10 50 20]); disp(get(ax(2), 'YLim'))
     ///     10    50
-    "[ax, h1, h2] = plotyy(X1, Y1, X2, Y2)" | "plotyy(X1, Y1, X2, Y2, f1, f2)" => |call| with(call, plotyy);
+    "[ax, h1, h2] = plotyy(X1, Y1, X2, Y2)" | "plotyy(X1, Y1, X2, Y2, f1, f2)" | "plotyy(ax, X1, Y1, X2, Y2, ...)" => |call| with(call, plotyy);
 
     /// Makes a line that `addpoints` lengthens, `clearpoints` empties and `getpoints` reads.
     ///
@@ -129,13 +129,8 @@ pub fn read_groups(plot: &Plot, dimensions: usize) -> Result<(Vec<(Series, LineS
 }
 
 fn plot(plot: &mut Plot) -> Result<Value> {
-    let mut has_dates = false;
-    for at in 0..plot.len() {
-        if plot.args[at].class_name() == "datetime" {
-            let dates = smallvec::smallvec![plot.args[at].clone()];
-            (plot.args[at], has_dates) = (plot.interp.call_builtin("datenum", dates, 1)?, has_dates || at == 0);
-        }
-    }
+    let is_named = plot.len() > 1 && plot.args[0].class_name() == "categorical";
+    let names = if is_named { super::bars::take_categories(plot)? } else { None };
     let (lines, rest) = read_groups(plot, 2)?;
     // Held axes keep their scales, unless nothing has been drawn in them yet.
     if plot.begin() || (plot.name != "plot" && plot.axes().series.is_empty()) {
@@ -144,8 +139,9 @@ fn plot(plot: &mut Plot) -> Result<Value> {
         plot.axes().active_y().log = matches!(name, "semilogy" | "loglog");
     }
     lines.into_iter().for_each(|(series, spec)| _ = add_styled(plot, series, spec));
-    if has_dates {
-        super::rulers::write_dates(plot, "x", None)?;
+    if let Some(names) = names {
+        let axis = &mut plot.axes().x;
+        (axis.ticks, axis.tick_labels) = (Some(super::context::counting(names.len())), Some(names));
     }
     plot.finish(rest)
 }

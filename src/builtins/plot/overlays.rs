@@ -4,6 +4,7 @@ use super::bars::add_bars;
 use super::context::{Plot, range, spread, with};
 use super::histograms::{bin_centres, count_nearest};
 use super::lines::{add_styled, take_spec};
+use crate::builtins::statistics::{mean, variance};
 use crate::diag::Result;
 use crate::figure::{Bars, Color, Dash, Data, Frame, Marker, Placement, Series, Shape};
 use crate::nn::analysis::regression;
@@ -15,19 +16,19 @@ builtins! {
     ///
     /// >> plot(0:2, [1 3 5], 'o'); h = lsline; disp(h.YData)
     ///      1     5
-    "h = refline(m, b)" | "h = refline(coefficients)" | "h = refline" | "h = lsline(...)" => |call| with(call, refline);
+    "h = refline(m, b)" | "h = refline(coefficients)" | "h = refline" | "h = refline(ax, m, b)" | "h = lsline(...)" => |call| with(call, refline);
 
     /// Draws a histogram with the normal density that fits the data.
     ///
     /// >> h = histfit([1 2 2 3], 3); disp(h(1).YData)
     ///      1     2     1
-    "h = histfit(X)" | "h = histfit(X, n)" => |call| with(call, histfit);
+    "h = histfit(X)" | "h = histfit(X, n)" | "h = histfit(ax, X, n)" => |call| with(call, histfit);
 
     /// Draws each column of Y against each column of X. With X alone, the diagonal has histograms.
     ///
     /// >> plotmatrix(magic(3)); disp(numel(get(gcf, 'Children')))
     ///      9
-    "h = plotmatrix(X)" | "h = plotmatrix(X, Y, spec)" => |call| with(call, plotmatrix);
+    "h = plotmatrix(X)" | "h = plotmatrix(X, Y, spec)" | "h = plotmatrix(ax, X, Y, spec)" => |call| with(call, plotmatrix);
 }
 
 fn refline(plot: &mut Plot) -> Result<Value> {
@@ -61,8 +62,7 @@ fn histfit(plot: &mut Plot) -> Result<Value> {
     let values: Vec<f64> = plot.numbers(0)?.iter().copied().filter(|value| value.is_finite()).collect();
     let count = values.len() as f64;
     let bins = super::histograms::bin_count(plot.scalar_or(1, count.sqrt().ceil().max(1.0))?)?;
-    let mean = values.iter().sum::<f64>() / count;
-    let deviation = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
+    let (mean, deviation) = (mean(&values), variance(&values, 1.0).sqrt());
     plot.begin();
     let peak = count * add_counts(plot, &values, bins) / (deviation * std::f64::consts::TAU.sqrt());
     let (x, y): (Vec<f64>, Vec<f64>) =

@@ -21,20 +21,20 @@ builtins! {
     ///
     /// >> plot(1:10); ylim([0 inf]); disp(ylim)
     ///      0    10
-    "limits = xlim" | "xlim(limits)" | "limits = ylim(...)" | "limits = zlim(...)" => |call| with(call, ruler);
+    "limits = xlim" | "xlim(limits)" | "xlim(ax, limits)" | "limits = ylim(...)" | "limits = zlim(...)" => |call| with(call, ruler);
 
     /// Sets or gives the ticks of one axis, their labels, or the angle of those.
     ///
     /// >> bar([3 1 2]); xticks(1:3); xticklabels({'a', 'b', 'c'}); disp(xticks)
     ///      1     2     3
-    "ticks = xticks" | "xticks(ticks)" | "v = yticks(...)" | "v = zticks(...)" | "v = xticklabels(...)" | "v = yticklabels(...)"
+    "ticks = xticks" | "xticks(ticks)" | "xticks(ax, ticks)" | "v = yticks(...)" | "v = zticks(...)" | "v = xticklabels(...)" | "v = yticklabels(...)"
         | "v = zticklabels(...)" | "v = xtickangle(...)" | "v = ytickangle(...)" | "v = ztickangle(...)" => |call| with(call, ruler);
 
     /// Writes the present ticks of one axis with a format such as '%.2f'.
     ///
     /// >> plot(0:1); yticks(0:1); ytickformat('%.2f'); labels = yticklabels; disp(labels{2})
     /// 1.00
-    "xtickformat(format)" | "ytickformat(format)" | "ztickformat(format)" => |call| with(call, tick_format);
+    "xtickformat(format)" | "xtickformat(ax, format)" | "ytickformat(format, ...)" | "ztickformat(format, ...)" => |call| with(call, tick_format);
 
     /// Writes the ticks of the 'x' or 'y' axis as dates, in a format of `datestr`.
     ///
@@ -50,7 +50,7 @@ builtins! {
     ///
     /// >> plot(1:3); hold on; plot(3:-1:1); disp(numel(get(gca, 'Children')))
     ///      2
-    "hold" | "hold state" => |call| with(call, hold);
+    "hold" | "hold state" | "hold(ax, state)" => |call| with(call, hold);
 
     /// Whether `hold` is on.
     ///
@@ -62,32 +62,32 @@ builtins! {
     ///
     /// >> grid on; disp(get(gca, 'XGrid'))
     /// on
-    "grid" | "grid state" => |call| with(call, grid);
+    "grid" | "grid state" | "grid(ax, state)" => |call| with(call, grid);
 
     /// Shows or hides the box around the axes.
     ///
     /// >> plot(1:3); box off; disp(get(gca, 'Box'))
     /// off
-    "box" | "box state" => |call| with(call, boxed);
+    "box" | "box state" | "box(ax, state)" => |call| with(call, boxed);
 
     /// Sets or gives the direction of view in degrees; `view(2)` looks from above, and `view(3)` from the side.
     /// Given a network, draws a diagram of its layers.
     ///
     /// >> view(30, 45); [azimuth, elevation] = view; disp([azimuth elevation])
     ///     30    45
-    "[az, el] = view" | "view(az, el)" | "view(net)" => |call| with(call, view);
+    "[az, el] = view" | "view(az, el)" | "view(ax, az, el)" | "view(net)" => |call| with(call, view);
 
     /// Chooses the left or the right y axis for the plots and settings that follow.
     ///
     /// >> yyaxis left; plot(1:3); yyaxis right; plot([10 50 20]); disp(ylim)
     ///     10    50
-    "yyaxis side" => |call| with(call, yyaxis);
+    "yyaxis side" | "yyaxis(ax, side)" => |call| with(call, yyaxis);
 
     /// Sets the ratio of the data units, or of the sides of the plot box. Only an even ratio changes the picture.
     ///
     /// >> plot(1:3); daspect([1 1 1]); disp(daspect)
     ///      1     1     1
-    "ratio = daspect" | "daspect(ratio)" | "ratio = pbaspect(...)" => |call| with(call, |plot| {
+    "ratio = daspect" | "daspect(ratio)" | "daspect(ax, ratio)" | "ratio = pbaspect(...)" => |call| with(call, |plot| {
         let name = if plot.name == "daspect" { "DataAspectRatio" } else { "PlotBoxAspectRatio" };
         set_or_get(plot, name)
     });
@@ -96,7 +96,7 @@ builtins! {
     ///
     /// >> colororder([1 0 0; 0 0 1]); hold on; h = plot(magic(2)); disp(h(2).Color)
     ///      0     0     1
-    "colors = colororder" | "colororder(colors)" => |call| with(call, |plot| set_or_get(plot, "ColorOrder"));
+    "colors = colororder" | "colororder(colors)" | "colororder(ax, colors)" => |call| with(call, |plot| set_or_get(plot, "ColorOrder"));
 }
 
 /// Sets a property of the axes to the first argument, or reads it if there is none.
@@ -174,8 +174,8 @@ pub fn write_dates(plot: &mut Plot, letter: &str, format: Option<Value>) -> Resu
     let [low, high] = Setting::parse(&get(plot.figures(), axes, &format!("{letter}Lim"))?)?;
     let (per_day, usual) = if high - low >= 2.0 { (1.0, "yyyy-mm-dd") } else { (24.0, "HH:MM") };
     let (first, step) = ((low * per_day).ceil(), ((high - low) * per_day / 5.0).ceil());
-    let ticks: Vec<f64> =
-        (0..6).map(|at| (first + step * f64::from(at)) / per_day).filter(|&tick| tick <= high).collect();
+    let even = (0..6).map(|at| (first + step * f64::from(at)) / per_day).filter(|&tick| tick <= high);
+    let ticks: Vec<f64> = if plot.name == "xticks" { plot.setting(0)? } else { even.collect() };
     let format = format.unwrap_or_else(|| usual.into());
     write_ticks(plot, letter, &ticks, "datestr", |tick| smallvec![tick.into(), format.clone()])
 }

@@ -2,11 +2,13 @@
 
 use super::context::{Plot, check_count, spread, with};
 use super::line_spec::LineSpec;
+use super::lines::{add_styled, take_spec};
 use super::properties::series::set_color_data;
 use super::properties::setting::{Setting, texts};
+use crate::builtins::statistics::mean;
 use crate::diag::Result;
 use crate::figure::{Align, Color, Data, Label, Paint, Placement, Series, Shape};
-use crate::value::Value;
+use crate::value::{Value, index::position};
 use crate::{bail, builtins};
 use std::f64::consts::FRAC_PI_2;
 
@@ -22,6 +24,12 @@ builtins! {
     /// >> h = patch([0 1 1], [0 0 1], 'b', 'FaceAlpha', 0.3); disp(h.Type)
     /// patch
     "h = patch(X, Y, C, ...)" | "h = patch(X, Y, Z, C, ...)" | "h = patch(name, value, ...)" => |call| with(call, patch);
+
+    /// Draws triangles, each a row of three indices into the points: filled by height, as a mesh, or in the plane.
+    ///
+    /// >> h = trisurf([1 2 3], [0 1 0], [0 0 1], [4 5 6]); disp(h.ZData')
+    ///      4     5     6
+    "h = trisurf(T, x, y, z, ...)" | "h = trimesh(T, x, y, z, ...)" | "h = triplot(T, x, y, ...)" => |call| with(call, triangles);
 
     /// Adds a rectangle [left bottom width height]. A 'Curvature' of [1 1] makes it an ellipse.
     ///
@@ -79,6 +87,39 @@ fn fill(plot: &mut Plot) -> Result<Value> {
     }
     all.into_iter().for_each(|series| _ = plot.add(series));
     plot.finish(at)
+}
+
+fn triangles(plot: &mut Plot) -> Result<Value> {
+    let (faces, is_flat) = (plot.numbers(0)?.transposed()?, plot.name == "triplot");
+    if faces.rows() != 3 {
+        return Err(plot.expected(0, "three indices in each row"));
+    }
+    let corners = |plot: &Plot, index: usize| {
+        let values = plot.numbers(index)?;
+        let value = |&number: &f64| position(number).and_then(|at| values.get(at).copied());
+        let found: Option<Vec<f64>> = faces.iter().map(value).collect();
+        found.ok_or_else(|| plot.expected(index, "a value for each index in the triangles"))
+    };
+    let (x, y) = (corners(plot, 1)?, corners(plot, 2)?);
+    if is_flat {
+        let outline = |all: &[f64]| all.chunks(3).flat_map(|c| [c[0], c[1], c[2], c[0], f64::NAN]).collect::<Vec<_>>();
+        let mut rest = 3;
+        let spec = take_spec(plot, &mut rest);
+        plot.begin();
+        add_styled(plot, Series::line(outline(&x), outline(&y)), spec);
+        return plot.finish(rest);
+    }
+    let (z, colored_by) = (corners(plot, 3)?, if plot.data_count(0) > 4 { 4 } else { 3 });
+    let shades: Vec<f64> = corners(plot, colored_by)?.chunks(3).map(mean).collect();
+    let mut series = Series::new(Shape::Patch { corners: 3 }, x, y).with_z(z).colored(Color::BLACK);
+    set_color_data(&mut series, &Value::column(shades))?;
+    series.style.face = Paint::Flat;
+    if plot.name == "trimesh" {
+        (series.style.face, series.style.line) = (Paint::Solid(Color::WHITE), Paint::Flat);
+    }
+    plot.begin_solid(true);
+    plot.add(series);
+    plot.finish(colored_by + 1)
 }
 
 fn patch(plot: &mut Plot) -> Result<Value> {

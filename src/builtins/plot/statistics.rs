@@ -3,10 +3,11 @@
 use super::context::{Plot, categories, check_count, counting, range, row_of, with};
 use super::images::{pixels, show};
 use super::line_spec::LineSpec;
+use super::properties::live_handle;
 use super::properties::setting::{Setting, choose, is_word, texts};
 use crate::builtins::statistics::percentile;
 use crate::diag::Result;
-use crate::figure::{Align, Color, Colorbar, Colormap, Dash, Label, Legend, Location, Marker, Paint, Series};
+use crate::figure::{Align, Color, Colorbar, Colormap, Dash, Handle, Label, Legend, Location, Marker, Paint, Series};
 use crate::value::{Array, Value};
 use crate::{bail, builtins};
 
@@ -16,13 +17,13 @@ builtins! {
     /// >> h = gscatter(1:4, [2 4 3 1], [7 7 9 9], 'rb', 'ox'); disp(h(2).DisplayName)
     /// 9
     "h = gscatter(x, y, group)" | "h = gscatter(x, y, group, colors, markers, sizes, legend, xname, yname)"
-        => |call| with(call, gscatter);
+        | "h = gscatter(ax, x, y, group, ...)" => |call| with(call, gscatter);
 
     /// Draws the median, quartiles, whiskers and outliers of each column, or of each group.
     ///
     /// >> boxplot([1 2 3 4 50]'); disp(get(findobj(gca, 'Marker', '+'), 'YData'))
     ///     50
-    "h = boxplot(X)" | "h = boxplot(x, group, ...)" | "h = boxchart(X)" | "h = boxchart(group, x)" => |call| with(call, boxplot);
+    "h = boxplot(X)" | "h = boxplot(x, group, ...)" | "h = boxchart(X)" | "h = boxchart(group, x)" | "h = boxchart(ax, group, x)" => |call| with(call, boxplot);
 
     /// Shows a matrix as shaded cells with their values, and names for its columns and rows.
     ///
@@ -220,10 +221,24 @@ fn table(plot: &mut Plot, values: &Array<f64>, names: [Option<Vec<String>>; 2], 
         (plot.axes().x.label, plot.axes().y.label) = ("Predicted Class".into(), "True Class".into());
     }
     let handle = plot.part(crate::figure::Part::Whole);
+    plot.figures().attach(handle, "NormalizedValues", Value::from(values.clone()));
     plot.finish_with(handle, rest)
 }
 
+/// A chart may be given its figure first, where no one number could be its data.
+fn take_figure(plot: &mut Plot) {
+    if let [Value::Num(number), next, ..] = &plot.args[..]
+        && next.len() > 1
+        && next.text().is_none()
+        && let Some(Handle::Figure(number)) = live_handle(&plot.interp.figures, *number)
+    {
+        plot.figures().select(number);
+        plot.args.remove(0);
+    }
+}
+
 fn heatmap(plot: &mut Plot) -> Result<Value> {
+    take_figure(plot);
     if plot.data_count(0) < 3 {
         return table(plot, &*plot.numbers(0)?, [None, None], 1);
     }
@@ -254,6 +269,7 @@ pub fn shared_groups(first: &Value, second: &Value) -> Result<(Vec<String>, [Vec
 }
 
 fn confusionchart(plot: &mut Plot) -> Result<Value> {
+    take_figure(plot);
     let count = plot.data_count(0).min(2);
     if count < 2 || !plot.args[0].shape().is_vector() {
         let names = (count == 2).then(|| plot.convert(1, texts)).transpose()?;

@@ -37,7 +37,7 @@ builtins! {
     ///
     /// >> [X, Y, Z] = sphere(2); disp(Z(:, 1)')
     ///     -1     0     1
-    "[X, Y, Z] = sphere" | "sphere(n)" => |call| with(call, sphere);
+    "[X, Y, Z] = sphere" | "sphere(n)" | "sphere(ax, n)" => |call| with(call, sphere);
 
     /// The points of a surface of height 1 with the given radii (1) and n faces around (20), drawn unless they are asked for.
     ///
@@ -55,7 +55,7 @@ builtins! {
     ///
     /// >> h = surf(magic(4)); shading interp; disp(h.EdgeColor)
     /// none
-    "shading style" => |call| with(call, shading);
+    "shading style" | "shading(ax, style)" => |call| with(call, shading);
 
     /// Sets the opacity of the faces in the axes, or of the objects h, between 0 and 1.
     ///
@@ -67,7 +67,7 @@ builtins! {
     ///
     /// >> h = mesh(magic(4)); hidden off; disp(h.FaceColor)
     /// none
-    "hidden" | "hidden state" => |call| with(call, hidden);
+    "hidden" | "hidden state" | "hidden(ax, state)" => |call| with(call, hidden);
 }
 
 /// A series of `shape` over `z`, placed by vectors or matrices, or by its indices.

@@ -80,12 +80,13 @@ builtins! {
     /// >> h = waitbar(0, 'Training'); waitbar(0.5, h); close(h)
     "h = waitbar(share, ...)" => waitbar;
 
-    /// Accepts a command for the mouse, for lighting or for waiting on a window, none of which a figure here has.
+    /// Accepts a command for the mouse, the camera, lighting, a typeface or a window, none of which a figure here has.
     ///
     /// >> surf(magic(4)); rotate3d on; camlight; lighting gouraud
     "h = rotate3d(...)" | "h = zoom(...)" | "h = pan(...)" | "h = datacursormode(...)" | "h = camlight(...)" | "h = light(...)"
-        | "h = lightangle(...)" | "lighting(...)" | "material(...)" | "camproj(...)" | "uiwait(...)" | "movegui(...)"
+        | "h = lightangle(...)" | "lighting(...)" | "material(...)" | "camproj(...)" | "uiwait(...)" | "waitfor(...)" | "movegui(...)"
         | "orient(...)" | "opengl(...)" | "colordef(...)" | "whitebg(...)" | "snapnow" | "plotedit(...)"
+        | "brush(...)" | "camup(...)" | "truesize(...)" | "fontname(...)"
         => |call| Ok(if call.outputs == 0 { Value::Unset } else { Value::empty() });
 }
 

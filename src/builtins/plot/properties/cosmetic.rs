@@ -5,9 +5,11 @@ use crate::value::Value;
 /// Each name, with its default after a colon unless that is empty.
 const COSMETIC: &str = "\
     ALim ActivePositionProperty AlignVertexCenters:off Alpha AlphaData AlphaDataMapping AmbientLightColor \
-    AmbientStrength Annotation AutoScale:on AutoUpdate:on AxisLocation BackFaceLighting BackgroundColor:none BaseValue \
+    AmbientStrength Annotation AutoScale:on AutoUpdate:on AxisLocation BackFaceLighting BackgroundColor:none \
+    BaseLine BaseValue Extent Layout NormalizedValues TightInset \
     Box:off BoxStyle:back BusyAction:queue CameraPosition CameraTarget CameraUpVector CameraViewAngle CapSize \
-    CDataMapping:scaled Clipping:on CellLabelColor CellLabelFormat Color ColorbarVisible:on ColorScale:linear ColumnSummary:off DiagonalColor GridVisible:on OffDiagonalColor RowSummary:off \
+    CDataMapping:scaled Clipping:on CellLabelColor CellLabelFormat Color ColorbarVisible:on ColorScale:linear \
+    ColumnSummary:off DiagonalColor GridVisible:on OffDiagonalColor RowSummary:off \
     ContextMenu CurrentCharacter CurrentPoint Curvature \
     DiffuseStrength DisplayName DockControls:on DoubleBuffer DrawMode EdgeAlpha EdgeColor EdgeLighting Editing:off \
     EraseMode:normal Exponent FaceLighting FitBoxToText FontAngle:normal FontName:Helvetica FontSize FontSmoothing:on \
@@ -40,12 +42,16 @@ pub fn is_of_a_family(name: &str) -> bool {
 /// `kind` is the type of the object.
 pub fn default(name: &str, kind: &str) -> Value {
     match COSMETIC.split(' ').find_map(|entry| entry.strip_prefix(name)?.strip_prefix(':')) {
+        Some(_) if name == "Toolbar" && kind == "axes" => Value::empty(),
         Some(text) => text.into(),
         None if name.to_lowercase().ends_with("mode") => "auto".into(),
         None if matches!(name, "Tag" | "DisplayName") => "".into(),
         // Scripts read a position in order to nudge it.
         None if name == "Position" && kind == "text" => Value::row(vec![0.5, 1.0, 0.0]),
-        None if matches!(name, "Position" | "OuterPosition" | "PaperPosition") => Value::row(vec![0.7, 0.8, 0.2, 0.1]),
+        None if matches!(name, "Position" | "OuterPosition" | "PaperPosition" | "Extent") => {
+            Value::row(vec![0.7, 0.8, 0.2, 0.1])
+        }
+        None if name == "TightInset" => Value::row(vec![0.05; 4]),
         None => Value::empty(),
     }
 }

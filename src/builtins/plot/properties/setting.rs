@@ -71,7 +71,7 @@ pub fn limits(value: &Value) -> Result<[f64; 2]> {
 }
 
 /// The rows of a matrix with three columns, each between 0 and 1.
-pub fn rgb_rows(value: &Value) -> Result<Vec<[f64; 3]>> {
+fn rgb_rows(value: &Value) -> Result<Vec<[f64; 3]>> {
     let table = numbers(value)?;
     if table.cols() != 3 {
         return Err(value.mismatch("a colour in each row, as [red green blue]"));
