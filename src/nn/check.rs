@@ -14,7 +14,7 @@ fn rows(count: usize) -> String {
 
 impl Data<'_> {
     /// Checks that inputs and targets pair up.
-    pub fn check_pairing(&self) -> Result<()> {
+    fn check_pairing(&self) -> Result<()> {
         let (inputs, Some(targets)) = (&self.inputs, &self.targets) else { return Ok(()) };
         if inputs.steps != targets.steps {
             bail!("the inputs have {} time steps but the targets have {}", inputs.steps, targets.steps);

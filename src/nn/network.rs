@@ -21,7 +21,7 @@ named! {
 }
 
 /// The most inputs, or layers, that a network may have.
-pub const PART_LIMIT: usize = 1000;
+const PART_LIMIT: usize = 1000;
 /// The longest delay, in time steps.
 pub const DELAY_LIMIT: usize = 1_000_000;
 
@@ -186,7 +186,7 @@ impl Network {
         self.weights().map(|weight| weight.values.len()).sum()
     }
 
-    pub fn source_size(&self, source: Source) -> usize {
+    fn source_size(&self, source: Source) -> usize {
         match source {
             Source::Bias => 1,
             Source::Input(input) => self.inputs[input].processed_size(),

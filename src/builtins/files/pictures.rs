@@ -2,9 +2,9 @@
 
 use super::pixels::coloured;
 use super::{find, target};
+use crate::builtins;
 use crate::io::image::{self, GifFrame};
 use crate::value::Value;
-use crate::{bail, builtins};
 
 builtins! {
     /// Reads a PNG, JPEG, BMP, GIF or TIFF file as rows by columns, with three planes if it is in colour.
@@ -43,11 +43,7 @@ builtins! {
             let quality = (options.scalar("Quality", 75.0)? as u8).clamp(1, 100);
             return image::write(&path, call.arg(0)?, &kind, quality).map(|()| Value::Unset);
         }
-        let appends = match options.text("WriteMode")?.map(|mode| mode.to_lowercase()).as_deref() {
-            None | Some("overwrite") => false,
-            Some("append") => true,
-            Some(other) => bail!("'WriteMode' is 'overwrite' or 'append', not '{other}'"),
-        };
+        let appends = options.choice("WriteMode", &["overwrite", "append"])? == "append";
         let frame = GifFrame { appends, seconds: options.scalar("DelayTime", 0.5)?, repeats: options.scalar("LoopCount", 0.0)? };
         frame.write(&path, call.arg(0)?).map(|()| Value::Unset)
     };

@@ -31,6 +31,19 @@ builtins! {
         }
     };
 
+    /// Turns the colours of a picture or a map into hue, saturation and value, each from 0 to 1, or back.
+    ///
+    /// >> disp(mat2str([rgb2hsv([0 0.5 0.5]); hsv2rgb([1/12 1 1])]))
+    /// [0.5 1 0.5;1 0.5 0]
+    "HSV = rgb2hsv(RGB)" | "RGB = hsv2rgb(HSV)" => |call| {
+        let (colours, convert) = (call.convert(0, fractions)?, if call.name == "rgb2hsv" { to_hsv } else { from_hsv });
+        if !matches!(colours.shape()[..], [_, 3] | [_, _, 3]) {
+            return Err(call.expected(0, "an M-by-N-by-3 colour picture, or a map"));
+        }
+        let converted = |lane: &[f64], out: &mut [f64]| out.copy_from_slice(&convert([lane[0], lane[1], lane[2]]));
+        colours.map_lanes(colours.shape().len() - 1, 3, converted).map(Value::from)
+    };
+
     /// The colours of a picture whose elements are positions in a map.
     ///
     /// >> disp(mat2str(size(ind2rgb([1 2], [0 0 0; 1 1 1]))))
@@ -118,6 +131,22 @@ fn scaled(class: Option<Class>, fractions: &Array<f64>) -> Value {
 
 fn luma(channel: impl Fn(usize) -> f64) -> f64 {
     (0..3).map(|which| LUMA[which] * channel(which)).sum()
+}
+
+fn to_hsv([red, green, blue]: [f64; 3]) -> [f64; 3] {
+    let top = red.max(green).max(blue);
+    let spread = top - red.min(green).min(blue);
+    let sixths = match top {
+        _ if spread == 0.0 => return [0.0, 0.0, top],
+        _ if top == red => (green - blue) / spread,
+        _ if top == green => 2.0 + (blue - red) / spread,
+        _ => 4.0 + (red - green) / spread,
+    };
+    [sixths.rem_euclid(6.0) / 6.0, spread / top, top]
+}
+
+fn from_hsv([hue, saturation, value]: [f64; 3]) -> [f64; 3] {
+    crate::figure::pure_hue(hue).map(|part| value * (1.0 - saturation * (1.0 - part)))
 }
 
 fn grey(planes: &Array<f64>) -> Result<Array<f64>> {

@@ -110,6 +110,17 @@ builtins! {
         if name.trim_start().starts_with('(') { call.interp.lambda_from(&text, &[]) } else { call.interp.handle_to(name) }
     };
 
+    /// A function handle from a handle, a name or a formula, for older code that takes any of them.
+    ///
+    /// >> f = fcnchk('x^2'); g = fcnchk('abs'); disp(f(g(-3)))
+    /// 9
+    "f = fcnchk(f, ...)" => |call| match call.text_at(0) {
+        Some(name) if syntax::is_name(&name) => call.interp.handle_to(&name),
+        Some(formula) => call.interp.call_builtin("inline", smallvec::smallvec![formula.into()], 1),
+        None if matches!(call.args[0], Value::Function(_) | Value::Object(_)) => call.take(0),
+        None => Err(call.expected(0, "a function handle, a name or a formula")),
+    };
+
     /// A function made from a formula. Its inputs are the names given, or else its unknown names in alphabetical order.
     ///
     /// >> f = inline('x.^2 + 1'); disp(f([1 2]))

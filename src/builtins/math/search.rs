@@ -32,6 +32,12 @@ builtins! {
     /// 1 2
     "[x, value, converged] = fminsearch(f, x0)" | "[x, value, converged] = fminsearch(f, x0, options, ...)" => simplex;
 
+    /// The 18 default settings of MATLAB 5's optimisers, which libraries such as Netlab start from.
+    ///
+    /// >> options = foptions; fprintf('%d %g\n', numel(options), options(2))
+    /// 18 0.0001
+    "options = foptions" => |_| Ok(Value::row([&[0.0, 1e-4, 1e-4, 1e-6][..], &[0.0; 11], &[1e-8, 0.1, 0.0]].concat()));
+
     /// Settings for the solvers: `optimset` and `optimoptions` for those that search, `odeset` for `ode45`.
     /// 'Display' is accepted, and nothing is displayed.
     ///
@@ -59,12 +65,7 @@ pub(super) struct Function {
 
 impl Function {
     pub fn of(call: &mut Call) -> Result<Self> {
-        let handle = match call.text_at(0) {
-            Some(text) if !crate::syntax::is_name(&text) => {
-                call.interp.call_builtin("inline", smallvec![text.into()], 1)?
-            }
-            _ => call.args[0].clone(),
-        };
+        let handle = call.interp.call_builtin("fcnchk", smallvec![call.args[0].clone()], 1)?;
         Ok(Self { handle, extras: Vec::new(), calls: 0.0 })
     }
 

@@ -95,6 +95,15 @@ builtins! {
         each_cell(call, &|values| Ok(values.real()?.map(|x| (x / step).round() * step).into()))
     };
 
+    /// The square root or the negative of a matrix, or of each matrix in a cell.
+    ///
+    /// >> Y = gsqrt({4 9}); fprintf('%d %d\n', Y{:})
+    /// 2 3
+    "Y = gsqrt(X)" | "Y = gnegate(X)" => |call| {
+        let apply = if call.name == "gsqrt" { f64::sqrt } else { |x: f64| -x };
+        each_cell(call, &|values| Ok(values.real()?.map(|&x| apply(x)).into()))
+    };
+
     /// Adds a row that gives each column the length `r`, so that scaling to one length loses nothing.
     ///
     /// >> fprintf('%g %g\n', pnormc(3, 5))
