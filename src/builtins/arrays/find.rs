@@ -107,6 +107,24 @@ builtins! {
         }
     };
 
+    /// An m-by-n matrix with the columns of B on its diagonals d, where 0 is the main one and 1 that above it.
+    ///
+    /// >> disp(spdiags([1 4; 2 5; 3 6], [0 1], 3, 3))
+    /// 1 5 0
+    /// 0 2 6
+    /// 0 0 3
+    "S = spdiags(B, d, m, n)" => |call| {
+        let (bands, offsets, rows, cols) = (call.matrix(0)?, call.real(1)?, call.count(2)?, call.count(3)?);
+        if bands.cols() != offsets.len() || bands.rows() < rows.min(cols) {
+            return Err(call.expected(0, &format!("a column of {} numbers for each diagonal", rows.min(cols))));
+        }
+        let element = |row: usize, col: usize| {
+            let here = (0..offsets.len()).filter(|&band| offsets[band] == col as f64 - row as f64);
+            here.fold(0.0, |sum, band| sum + bands.at(if rows >= cols { col } else { row }, band))
+        };
+        Ok(Array::from_fn(rows, cols, element)?.into())
+    };
+
     /// Always false, as there is no sparse type.
     ///
     /// >> disp(issparse(eye(2)))

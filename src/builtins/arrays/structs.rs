@@ -97,18 +97,23 @@ builtins! {
         Ok(Array::collect(shape, values)?.into())
     };
 
-    /// A struct array from a cell matrix whose rows, or with dim 2 columns, are the named fields.
+    /// A struct array from a cell array whose rows, or with dim 2 columns, are the named fields.
     ///
     /// >> s = cell2struct({1; 7}, {'w', 'b'}); disp(s.b)
     /// 7
     "S = cell2struct(C, names)" | "S = cell2struct(C, names, dim)" => |call| {
         let (items, names) = (call.convert(0, Value::cell)?, call.texts(1)?);
-        let items = if call.axis(2)? == Some(1) { (**items).clone() } else { items.transposed()? };
-        if items.cols() != names.len() {
-            bail!("`cell2struct` got {} names for {} fields", names.len(), items.cols());
+        let axis = call.axis(2)?.unwrap_or(0);
+        let (run, fields, _) = items.shape().split_at_axis(axis);
+        if fields != names.len() {
+            bail!("`cell2struct` got {} names for {fields} fields", names.len());
         }
-        let mut record = Struct::of_shape(Shape::matrix(items.rows(), 1));
-        names.iter().enumerate().for_each(|(col, name)| record.set_field(name.trim_end(), items.col(col).to_vec()));
+        let others = items.shape().iter().enumerate().filter(|&(at, _)| at != axis).map(|(_, &extent)| extent);
+        let mut record = Struct::of_shape(Shape::new(&others.chain([1]).collect::<Vec<_>>()));
+        for (field, name) in names.iter().enumerate() {
+            let values = items.chunks(run.max(1)).skip(field).step_by(fields).flatten();
+            record.set_field(name.trim_end(), values.cloned().collect());
+        }
         Ok(record.into())
     };
 }

@@ -213,6 +213,18 @@ builtins! {
     /// 2.5000
     "m = mean2(A)" | "s = std2(A)" => |call| call.real(0).map(|a| if call.name == "mean2" { mean(&a) } else { variance(&a, 1.0).sqrt() }.into());
 
+    /// The mean squared difference of two arrays of one size.
+    ///
+    /// >> disp(immse([1 2; 3 4], [1 2; 3 8]))
+    /// 4
+    "e = immse(A, B)" => |call| {
+        let (a, b) = (call.real(0)?, call.real(1)?);
+        if a.shape() != b.shape() {
+            return Err(call.expected(1, &format!("a {} array, like the first", a.shape())));
+        }
+        Ok(mean(&ops::broadcast_real(a, b, |a, b| (a - b) * (a - b))?).into())
+    };
+
     /// The root-mean-square error of forecasts, or their mean absolute error in percent of the actual values.
     ///
     /// >> disp(mape([110 90], [100 100]))

@@ -50,7 +50,7 @@ builtins! {
             centre = centre.transposed()?;
         }
         let side = centre.cols();
-        let factor = factor_of(&covariance, side)?;
+        let factor = factor_of(&covariance, side).or_else(|error| singular_factor(&covariance, side).ok_or(error))?;
         let rows = if call.len() > 2 { call.count(2)? } else { centre.rows() };
         let noise = Array::from_fn(rows, side, |_, _| call.interp.random.normal())?;
         let shaped = ops::multiply(noise.into(), false, crate::builtins::math::value_of(factor), false)?;
@@ -331,6 +331,16 @@ impl Object for Distribution {
             self.family.parameters.iter().zip(&self.parameters).map(|(&(name, _), &value)| (name, value.into()));
         parameters.chain([("DistributionName", self.family.name.into())]).collect()
     }
+}
+
+/// A matrix R with R'R equal to a covariance that has no spread in some directions.
+fn singular_factor(covariance: &Array<f64>, side: usize) -> Option<numeric::Matrix> {
+    let is_square = *covariance.shape() == Shape::matrix(side, side);
+    let numeric::Eigen { values, vectors } = is_square.then(|| numeric::symmetric_eigen(covariance.view()).ok())??;
+    let noise = 1e-12 * values.iter().copied().fold(0.0, f64::max);
+    let spread = |variance: f64| if variance > noise { variance.sqrt() } else { 0.0 };
+    let factor = || numeric::Matrix::from_fn(side, side, |row, col| spread(values[row]) * vectors[(col, row)]);
+    values.iter().all(|&variance| variance >= -noise).then(factor)
 }
 
 fn factor_of(covariance: &Array<f64>, side: usize) -> Result<numeric::Matrix> {
