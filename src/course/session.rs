@@ -21,7 +21,7 @@ pub enum Command {
 
 impl Command {
     /// The command that a typed line is, unless the student has a variable of that name.
-    pub fn typed(line: &str, interp: &Interp) -> Option<Self> {
+    fn typed(line: &str, interp: &Interp) -> Option<Self> {
         let command = match line.trim() {
             "" | "check" => Command::Proceed,
             "next" => Command::Next,
@@ -156,7 +156,9 @@ impl Session {
             (Command::Proceed | Command::Next, _) => self.end(interp, stage),
             (Command::Back, _) => {
                 self.checkpoints.truncate(self.index().max(1));
-                self.checkpoints.pop().into_iter().for_each(|checkpoint| restore(interp, checkpoint));
+                if let Some(checkpoint) = self.checkpoints.pop() {
+                    restore(interp, checkpoint);
+                }
                 self.enter_next(interp, stage)
             }
             (Command::SwitchLanguage, _) => {
@@ -180,9 +182,12 @@ impl Session {
         }
     }
 
-    /// Looks at an open exercise after the student has typed a statement.
-    pub fn review(&mut self, interp: &mut Interp, stage: &mut dyn Stage) -> Result<()> {
-        self.judge(interp, stage, false)
+    /// Obeys a typed line that is a command. Any other is run, and may solve an open exercise.
+    pub fn take_line(&mut self, line: &str, interp: &mut Interp, stage: &mut dyn Stage) -> Result<()> {
+        match Command::typed(line, interp) {
+            Some(command) => self.obey(command, interp, stage),
+            None => engine::run(interp, line).and_then(|()| self.judge(interp, stage, false)),
+        }
     }
 
     fn judge(&mut self, interp: &mut Interp, stage: &mut dyn Stage, is_asked: bool) -> Result<()> {

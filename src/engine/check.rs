@@ -1,11 +1,10 @@
 //! Finding faults in a file without running it.
 
 use crate::diag::{Error, Place, Source, Span};
-use crate::interp::{Interp, assigned_names, each_expression, each_statement};
-use crate::io;
-use crate::syntax::ast::{Expr, ExprKind, Program, Statement, StatementKind};
-use crate::syntax::{self};
+use crate::interp::{Found, Interp, assigned_names, each_expression, each_statement};
+use crate::syntax::ast::{Expr, ExprKind, Program, Statement, StatementKind, StepKind};
 use crate::value::Value;
+use crate::{io, syntax};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -87,7 +86,7 @@ fn uses<'a>(body: &'a [Statement], known: &mut BTreeSet<String>) -> Vec<Use<'a>>
             ExprKind::Handle(name) => uses.push(Use { name, span: expr.span, is_call: true, first_word: None }),
             // The base of an access is visited right after it.
             ExprKind::Access(_, steps) => {
-                let syntax::ast::StepKind::Paren(arguments) = &steps[0].kind else { return };
+                let StepKind::Paren(arguments) = &steps[0].kind else { return };
                 let word = arguments.first().and_then(|first| match &first.kind {
                     ExprKind::Chars(text) | ExprKind::String(text) => Some(text.as_str()),
                     _ => None,
@@ -113,7 +112,7 @@ fn learn_variables(interp: &mut Interp, uses: &[Use], known: &mut BTreeSet<Strin
         {
             known.extend(loaded.record().iter().flat_map(|record| record.names()).map(|name| name.to_string()));
             known.extend(Path::new(file).file_stem().map(|stem| stem.to_string_lossy().into_owned()));
-        } else if let Some(crate::interp::Found::File(file)) = interp.find_function(used.name) {
+        } else if let Some(Found::File(file)) = interp.find_function(used.name) {
             let script = io::read_script(&file).and_then(|text| syntax::parse(Source::new("", None, text)));
             known.extend(script.iter().flat_map(|script| assigned_names(&script.statements)).map(String::from));
         } else {

@@ -36,6 +36,11 @@ impl Call<'_> {
         self.args.get(index).filter(|value| !value.is_empty())
     }
 
+    /// An optional argument through an accessor, as in `call.optional(1, Call::text)`.
+    pub fn optional<T>(&self, index: usize, read: impl FnOnce(&Self, usize) -> Result<T>) -> Result<Option<T>> {
+        self.given(index).map(|_| read(self, index)).transpose()
+    }
+
     /// The arguments from an index on.
     pub fn rest(&self, index: usize) -> &[Value] {
         self.args.get(index..).unwrap_or_default()
@@ -101,7 +106,7 @@ impl Call<'_> {
 
     /// An optional `dim` argument, as a zero-based axis.
     pub fn axis(&self, index: usize) -> Result<Option<usize>> {
-        match self.given(index).map(|_| self.count(index)).transpose()? {
+        match self.optional(index, Self::count)? {
             Some(dim) if !(1..=Shape::MAX_DIMS).contains(&dim) => {
                 Err(self.blame(index, error!("a dimension must be from 1 to {}, not {dim}", Shape::MAX_DIMS)))
             }
@@ -132,6 +137,13 @@ impl Call<'_> {
     pub fn choice(&self, index: usize, choices: &[&'static str]) -> Result<&'static str> {
         let word = self.text(index)?;
         pick(&word, choices).map_err(|error| self.blame(index, error))
+    }
+
+    /// As `choice`, and removes the argument.
+    pub fn take_word(&mut self, index: usize, choices: &[&'static str]) -> Result<&'static str> {
+        let word = self.choice(index, choices)?;
+        self.args.remove(index);
+        Ok(word)
     }
 
     /// Removes a word such as `'all'` from among the arguments after the first, and says whether it was there.
@@ -175,6 +187,17 @@ impl Call<'_> {
             _ => Shape::new(&dims),
         };
         shape.checked_count().map(|_| shape)
+    }
+
+    /// Where name-value pairs start: at the first argument from an index on that is one of the `known` names.
+    pub fn first_option(&self, index: usize, known: &[&str]) -> usize {
+        let is_known = |word: String| known.iter().any(|name| name.eq_ignore_ascii_case(&word));
+        (index..self.len()).find(|&at| self.text_at(at).is_some_and(is_known)).unwrap_or(self.len())
+    }
+
+    /// Gives a text as the result if one is asked for, and otherwise prints it.
+    pub fn give_or_print(&mut self, text: String) -> Result<Value> {
+        if self.outputs > 0 { Ok(text.into()) } else { self.interp.print(&text).map(|()| Value::Unset) }
     }
 
     /// The name-value pairs from an index on. A name that is not `known` is an error.

@@ -10,8 +10,11 @@ use std::path::{Component, Path, PathBuf};
 /// A path written on Windows, with backslashes or in another letter case, is found when exactly one matches.
 pub fn locate(base: &Path, written: &str) -> Option<PathBuf> {
     let exact = base.join(written);
-    if written.is_empty() || exact.exists() {
-        return Some(exact).filter(|_| !written.is_empty());
+    if written.is_empty() {
+        return None;
+    }
+    if exact.exists() {
+        return Some(exact);
     }
     let mut matches = vec![base.to_path_buf()];
     for component in Path::new(&written.replace('\\', "/")).components() {

@@ -1,4 +1,4 @@
-//! Files that hold data: MAT files, tables of text, workbooks and images.
+//! Files that hold data: MAT files, tables of text, workbooks, pictures, sounds and ONNX models.
 
 mod disk;
 pub mod image;

@@ -130,7 +130,9 @@ impl Graph {
 
     fn with(&mut self, operator: &str, inputs: &[&str], attribute: Attribute) -> String {
         let output = self.node(operator, inputs);
-        self.nodes.last_mut().into_iter().for_each(|node| node.attributes = vec![attribute.clone()]);
+        if let Some(node) = self.nodes.last_mut() {
+            node.attributes = vec![attribute];
+        }
         output
     }
 

@@ -3,9 +3,8 @@
 use super::editor::Reader;
 use super::prompt::report;
 use super::{Settings, Terminal};
-use crate::course::{Command, Lang, Lesson, Session, Stage};
+use crate::course::{Lang, Lesson, Session, Stage};
 use crate::diag::Result;
-use crate::engine;
 use crate::interp::Interp;
 
 /// Goes through a lesson and those after it. Gives the exit status.
@@ -22,10 +21,7 @@ pub fn learn(lesson: Lesson, lang: Lang, settings: Settings) -> u8 {
             return status;
         }
         let Some(line) = reader.read(&interp) else { return 0 };
-        outcome = match Command::typed(&line, &interp) {
-            Some(command) => session.obey(command, &mut interp, &mut Lines),
-            None => engine::run(&mut interp, &line).and_then(|()| session.review(&mut interp, &mut Lines)),
-        };
+        outcome = session.take_line(&line, &mut interp, &mut Lines);
     }
 }
 

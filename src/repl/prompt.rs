@@ -34,5 +34,6 @@ pub fn prompt(settings: Settings) -> u8 {
 /// Shows what a statement has left. Gives the exit status if it asked to leave.
 pub(super) fn report(interp: &mut Interp, outcome: Result<()>) -> Option<u8> {
     let leaves = outcome.as_ref().is_err_and(|error| matches!(error.kind, Kind::Exit(_)));
-    Some(Terminal::finish(interp, outcome)).filter(|_| leaves)
+    let status = Terminal::finish(interp, outcome);
+    leaves.then_some(status)
 }

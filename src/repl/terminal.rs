@@ -12,7 +12,6 @@ use crossterm::terminal;
 use std::io::{BufRead, IsTerminal, Write, stderr, stdin, stdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-
 use std::time::{Duration, Instant};
 
 const ANIMATION_GAP: Duration = Duration::from_millis(500);

@@ -49,7 +49,7 @@ pub(super) fn names(pair: Pair) -> Vec<String> {
 }
 
 /// The content of quoted text.
-pub(super) fn unquoted(text: &str) -> String {
+fn unquoted(text: &str) -> String {
     let (quote, doubled) = if text.starts_with('"') { ("\"", "\"\"") } else { ("'", "''") };
     text[1..text.len() - 1].replace(doubled, quote)
 }

@@ -235,15 +235,14 @@ impl App {
     fn synchronise(&mut self) {
         let new = locked(&self.link.snapshot).clone();
         let old = std::mem::replace(&mut self.snapshot, new);
-        let (new, has_weights) = (self.snapshot.clone(), |snapshot: &Snapshot| {
-            snapshot.subject.as_ref().map(|subject| subject.network.clone())
-        });
+        let new = self.snapshot.clone();
+        let network = |snapshot: &Snapshot| snapshot.subject.as_ref().map(|subject| subject.network.clone());
         if new.recording.number != old.recording.number {
             (self.replay, self.is_playing) = (None, false);
             self.training_statement = Some(self.last_statement.clone()).filter(|typed| !typed.is_empty());
             self.raise(Pane::Error);
         }
-        if has_weights(&new).is_some() && has_weights(&new) != has_weights(&old) {
+        if network(&new).is_some() && network(&new) != network(&old) {
             self.raise(Pane::Decision);
         }
         if new.figure_change != old.figure_change {

@@ -106,7 +106,11 @@ impl App {
             }
             Command::Step(_) => {}
             Command::Breakpoint => self.toggle_breakpoint(),
-            Command::Restart => self.file.clone().into_iter().for_each(|(file, _)| self.open_file(file)),
+            Command::Restart => {
+                if let Some((file, _)) = self.file.clone() {
+                    self.open_file(file);
+                }
+            }
             Command::Course(command) => self.send(Request::Course(command)),
             Command::Lessons => self.show_lessons(),
             Command::Play => {
@@ -148,7 +152,8 @@ impl App {
     }
 
     fn escape(&mut self) {
-        if self.help.take().is_some() {
+        if self.help.is_some() {
+            self.help = None;
         } else if self.is_running() {
             self.link.halt.store(true, Ordering::Relaxed);
         } else if self.focus == Pane::Variables && self.opened.is_some() {
@@ -229,7 +234,10 @@ impl App {
 
     pub(super) fn open(&mut self) {
         if self.lessons.is_some() {
-            return course::lessons().into_iter().nth(self.lesson).into_iter().for_each(|lesson| self.learn(lesson));
+            if let Some(lesson) = course::lessons().into_iter().nth(self.lesson) {
+                self.learn(lesson);
+            }
+            return;
         }
         let is_list = self
             .snapshot

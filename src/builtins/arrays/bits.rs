@@ -44,7 +44,7 @@ builtins! {
 
 fn is_highest_first(call: &mut Call) -> Result<bool> {
     let Some(at) = (1..call.len()).find(|&at| call.text_at(at).is_some()) else { return Ok(false) };
-    call.choice(at, &["right-msb", "left-msb"]).map(|word| word == "left-msb").inspect(|_| drop(call.args.remove(at)))
+    Ok(call.take_word(at, &["right-msb", "left-msb"])? == "left-msb")
 }
 
 fn reinterpret(call: &mut Call) -> Result<Value> {

@@ -1,9 +1,9 @@
-//! Sizes, classes and conversions between classes.
+//! The size and shape of an array, and whether two are equal.
 
+use crate::builtins;
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
-use crate::value::{self, Class, Shape, Value};
-use crate::{bail, builtins};
+use crate::value::{self, Shape, Value};
 
 builtins! {
     /// The size along each dimension, or along those given. The last output takes all remaining dimensions.
@@ -52,34 +52,6 @@ builtins! {
         }))
     };
 
-    /// The name of a value's class.
-    ///
-    /// >> disp(class({1, 2}))
-    /// cell
-    "name = class(A)" => |call| Ok(call.arg(0)?.class_name().into());
-
-    /// Whether a value has a class, or is 'numeric', 'float' or 'integer'.
-    ///
-    /// >> disp([isa(1, 'double') isa(int8(1), 'float')])
-    /// 1 0
-    "tf = isa(A, name)" => |call| Ok(is_a(call.arg(0)?, &call.text(1)?).into());
-
-    /// Tests of a value's class.
-    ///
-    /// >> disp([isnumeric(1) ischar('a') iscell({}) islogical(1)])
-    /// 1 1 1 0
-    "tf = isnumeric(A)" | "tf = isfloat(A)" | "tf = isinteger(A)" | "tf = islogical(A)" | "tf = ischar(A)" | "tf = isstring(A)"
-    | "tf = iscell(A)" | "tf = isstruct(A)" | "tf = isobject(A)" => |call| Ok(is_a(call.arg(0)?, &call.name[2..]).into());
-
-    /// Whether an array holds numbers with no imaginary part.
-    ///
-    /// >> disp([isreal(2) isreal(sqrt(-4))])
-    /// 1 0
-    "tf = isreal(A)" => |call| {
-        let value = call.arg(0)?;
-        Ok((matches!(value, Value::Num(_) | Value::Real(_) | Value::Typed(..) | Value::Char(_)) || value.is_logical()).into())
-    };
-
     /// Whether all the values have the same size and content. To `isequaln`, NaN equals NaN.
     ///
     /// >> disp(isequal([1 2], [1 2], [true 2]))
@@ -87,34 +59,6 @@ builtins! {
     "tf = isequal(A, B, ...)" | "tf = isequaln(A, B, ...)" | "tf = isequalwithequalnans(A, B, ...)" => |call| {
         let same = if call.name == "isequal" { value::equal } else { value::equal_with_nan };
         Ok(call.rest(1).iter().all(|other| same(&call.args[0], other)).into())
-    };
-
-    /// Converts to double.
-    ///
-    /// >> disp(double('a'))
-    /// 97
-    "B = double(A)" => |call| convert(call, "double"), fast Kernel::Map(|_| {});
-
-    /// Converts to a numeric class. Integers round and saturate; 64-bit ones are exact up to 2^53.
-    ///
-    /// >> disp(double(uint8([3.6 300])))
-    /// 4 255
-    "B = single(A)" | "B = int8(A)" | "B = int16(A)" | "B = int32(A)" | "B = int64(A)" | "B = uint8(A)"
-    | "B = uint16(A)" | "B = uint32(A)" | "B = uint64(A)" => |call| convert(call, call.name);
-
-    /// Converts to logical: every number but 0 is true.
-    ///
-    /// >> disp(logical([2 0 -1]))
-    /// 1 0 1
-    "B = logical(A)" => |call| convert(call, "logical");
-
-    /// Converts to the class of the given name, or to that of another array.
-    ///
-    /// >> disp(class(cast(1, 'like', int8(0))))
-    /// int8
-    "B = cast(A, name)" | "B = cast(A, 'like', P)" => |call| {
-        let class = if call.len() == 3 { call.choice(1, &["like"]).map(|_| call.args[2].class_name().to_string())? } else { call.text(1)? };
-        convert(call, &class)
     };
 }
 
@@ -144,29 +88,4 @@ fn size(call: &mut Call) -> Result<Value> {
     } else {
         Value::row(extents.into_vec())
     })
-}
-
-fn is_a(value: &Value, class: &str) -> bool {
-    let is_integer = value.typed_class().is_some_and(Class::is_integer);
-    match class {
-        "numeric" => value.is_numeric(),
-        "float" => value.is_numeric() && !is_integer,
-        "integer" => is_integer,
-        "object" => matches!(value, Value::Object(_)),
-        _ => value.class_name() == class,
-    }
-}
-
-fn convert(call: &mut Call, class: &str) -> Result<Value> {
-    match (call.arg(0)?, class) {
-        (Value::Num(_) | Value::Real(_), "double") | (Value::Complex(_), "double" | "single") => call.take(0),
-        (Value::Bool(flag), "double") => Ok(f64::from(*flag).into()),
-        (Value::String(_), "double") => call.interp.call_builtin("str2double", call.args[..1].into(), 1),
-        (_, "logical") => Ok(std::rc::Rc::unwrap_or_clone(call.convert(0, Value::logical)?).into()),
-        (_, "char") => Ok(Value::Char(call.convert(0, Value::chars)?)),
-        _ if class == "double" || Class::named(class).is_some() => {
-            Ok(Value::of_class(Class::named(class), call.take_real(0)?))
-        }
-        _ => bail!("cannot convert to the class '{class}'"),
-    }
 }

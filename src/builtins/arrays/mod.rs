@@ -2,6 +2,7 @@
 
 mod bits;
 mod cells;
+mod classes;
 mod create;
 mod find;
 mod inspect;
@@ -27,6 +28,7 @@ pub const FILES: &[&[Builtin]] = &[
     create::BUILTINS,
     find::BUILTINS,
     inspect::BUILTINS,
+    classes::BUILTINS,
     map::BUILTINS,
     packages::BUILTINS,
     random::BUILTINS,

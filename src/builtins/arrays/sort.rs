@@ -57,7 +57,7 @@ builtins! {
         }
         let words = ["ascend", "descend", "monotonic", "strictascend", "strictdescend", "strictmonotonic"];
         let has_word = call.len() > 2 || call.text_at(1).is_some();
-        let word = if has_word { call.choice(call.len() - 1, &words).inspect(|_| drop(call.args.pop()))? } else { words[0] };
+        let word = if has_word { call.take_word(call.len() - 1, &words)? } else { words[0] };
         let keys = call.convert(0, keys)?;
         let runs = |lane: &[f64], way| lane.is_sorted_by(|&a, &b| compare(a, b) == way || (compare(a, b).is_eq() && !word.starts_with("strict")));
         let in_order = |lane: &[f64]| (!word.ends_with("descend") && runs(lane, Ordering::Less)) || (!word.ends_with("ascend") && runs(lane, Ordering::Greater));

@@ -73,8 +73,8 @@ fn import_workbook(interp: &mut Interp, path: &Path) -> Result<Value> {
 }
 
 fn import_text(call: &mut Call, path: PathBuf) -> Result<Value> {
-    let delimiter = call.given(1).map(|_| call.text(1)).transpose()?.map(|text| Delimiter::named(&[text]));
-    let given_lines = call.given(2).map(|_| call.count(2)).transpose()?;
+    let delimiter = call.optional(1, Call::text)?.map(|text| Delimiter::named(&[text]));
+    let given_lines = call.optional(2, Call::count)?;
     let mut dialect = Dialect { delimiter, ..Dialect::default() };
     let text = io::read_text(&path)?;
     let grid = within(&path, dialect.read(&text))?;

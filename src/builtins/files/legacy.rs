@@ -110,7 +110,7 @@ fn dlmread(call: &mut Call) -> Result<Value> {
         let keeps_commas = text.contains(',') && !is_other(&dialect.likely_delimiter(&text));
         dialect.delimiter = keeps_commas.then_some(Delimiter::Byte(b','));
     } else if call.len() > 1 {
-        dialect.delimiter = call.given(1).map(|_| call.text(1)).transpose()?.map(|text| Delimiter::named(&[text]));
+        dialect.delimiter = call.optional(1, Call::text)?.map(|text| Delimiter::named(&[text]));
         call.args.remove(1);
     }
     let region = match call.rest(1) {

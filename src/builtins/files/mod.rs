@@ -1,14 +1,17 @@
 //! Data in and out: workspaces, tables of text, workbooks, open files, folders, pictures and sounds.
 
+mod binary;
 mod edges;
 mod folders;
 mod import;
 mod legacy;
 mod notes;
 mod palette;
+mod paths;
 mod pictures;
 mod pixels;
 mod readers;
+mod resize;
 mod sheet;
 mod sounds;
 mod streams;
@@ -35,9 +38,12 @@ pub const FILES: &[&[Builtin]] = &[
     textscan::BUILTINS,
     writers::BUILTINS,
     streams::BUILTINS,
+    binary::BUILTINS,
     folders::BUILTINS,
+    paths::BUILTINS,
     pictures::BUILTINS,
     pixels::BUILTINS,
+    resize::BUILTINS,
     edges::BUILTINS,
     palette::BUILTINS,
     sounds::BUILTINS,

@@ -1,11 +1,11 @@
-//! Open files: `fopen` and its family.
+//! Open files: opening and closing them, moving in them, and reading their text.
 
 use super::{search, target};
 use crate::builtins::text::scan::{Size, scan};
 use crate::diag::Result;
 use crate::interp::{Call, Interp};
-use crate::io::{self, mat::Storage};
-use crate::value::{Array, Class, Value};
+use crate::io;
+use crate::value::Value;
 use crate::{bail, builtins, error, numeric, syntax};
 use encoding_rs::Encoding;
 use std::collections::BTreeMap;
@@ -66,20 +66,6 @@ builtins! {
         })
     };
 
-    /// Reads binary numbers, as a column or in the given size.
-    ///
-    /// The precision is 'uint8' unless it names another class. 'int16=>int16' or '*int16' keeps the class.
-    ///
-    /// >> writelines('AB', 'd.txt'); fid = fopen('d.txt'); disp(mat2str(fread(fid, 2))); fclose(fid);
-    /// [65;66]
-    "[A, count] = fread(fid)" | "[A, count] = fread(fid, size, precision, skip, order)" => fread;
-
-    /// Writes the elements of an array as binary numbers, 'uint8' unless another precision is named.
-    ///
-    /// >> fid = fopen('d.bin', 'w'); fprintf('%d\n', fwrite(fid, 1:3, 'double')); fclose(fid);
-    /// 3
-    "count = fwrite(fid, A)" | "count = fwrite(fid, A, precision, skip, order)" => fwrite;
-
     /// Whether a file has been read to its end.
     ///
     /// >> writelines('one', 'd.txt'); fid = fopen('d.txt'); fgetl(fid); fprintf('%d\n', feof(fid)); fclose(fid);
@@ -116,7 +102,7 @@ pub(super) struct Stream {
     path: PathBuf,
     file: File,
     mode: String,
-    big_endian: bool,
+    pub big_endian: bool,
     encoding: Option<&'static Encoding>,
     bytes: Option<Vec<u8>>,
     text: Option<String>,
@@ -143,7 +129,7 @@ fn same_place(from: &[u8], position: usize, to: &[u8]) -> usize {
 }
 
 impl Stream {
-    fn bytes(&mut self) -> Result<&[u8]> {
+    pub fn bytes(&mut self) -> Result<&[u8]> {
         if !self.mode.contains(['r', '+']) {
             return Err(io::failure("read", &self.path, "it was opened only for writing"));
         }
@@ -160,14 +146,14 @@ impl Stream {
         self.file.metadata().map_or(0, |found| found.len() as usize)
     }
 
-    fn byte_position(&self) -> usize {
+    pub fn byte_position(&self) -> usize {
         match (&self.text, &self.bytes) {
             (Some(text), Some(bytes)) if self.in_text => same_place(text.as_bytes(), self.position, bytes),
             _ => self.position,
         }
     }
 
-    fn move_to(&mut self, position: usize) {
+    pub fn move_to(&mut self, position: usize) {
         (self.position, self.in_text, self.is_placed) = (position, false, false);
     }
 
@@ -189,7 +175,7 @@ impl Stream {
         Ok(taken)
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         if !self.mode.contains(['w', 'a', '+']) {
             return Err(io::failure("write", &self.path, "it was opened only for reading")
                 .with_hint("open it with fopen(file, 'w')"));
@@ -231,7 +217,7 @@ pub fn write_text(interp: &mut Interp, id: f64, text: &str) -> Result<()> {
     stream.write(&stream.encoding.map_or(text.as_bytes().into(), |encoding| encoding.encode(text).0))
 }
 
-fn is_big_endian(order: &str) -> Result<bool> {
+pub(super) fn is_big_endian(order: &str) -> Result<bool> {
     match order {
         "b" | "ieee-be" | "s" | "ieee-be.l64" => Ok(true),
         "n" | "native" | "l" | "ieee-le" | "a" | "ieee-le.l64" => Ok(false),
@@ -311,93 +297,8 @@ fn seek(call: &mut Call) -> Result<Value> {
         _ => stream.length(),
     };
     let position = base.checked_add_signed(offset as isize).filter(|&position| position <= stream.length());
-    position.inspect(|&position| stream.move_to(position));
+    if let Some(position) = position {
+        stream.move_to(position);
+    }
     Ok(if name == "frewind" { Value::Unset } else { Value::Num(if position.is_some() { 0.0 } else { -1.0 }) })
-}
-
-/// The class that a precision names; `None` is double.
-fn class_of(precision: &str) -> Result<Option<Class>> {
-    let name = match precision.trim() {
-        "double" | "float64" | "real*8" => return Ok(None),
-        "float" | "float32" | "real*4" => "single",
-        "char" | "char*1" | "uchar" | "unsigned char" | "ubit8" => "uint8",
-        "schar" | "signed char" | "bit8" => "int8",
-        "short" => "int16",
-        "ushort" => "uint16",
-        "int" | "long" => "int32",
-        "uint" | "ulong" => "uint32",
-        other => other,
-    };
-    Class::named(name)
-        .map(Some)
-        .ok_or_else(|| error!("unknown precision '{precision}'").with_hint("name a class, such as 'uint8' or 'double'"))
-}
-
-/// The precision, the bytes to skip and the byte order, which follow the second argument.
-fn layout(call: &mut Call) -> Result<(String, usize, bool)> {
-    let precision = if call.len() > 2 { call.text(2)? } else { "uint8".into() };
-    let skip = call.given(3).filter(|skip| skip.is_numeric()).map_or(Ok(0), |_| call.count(3))?;
-    let big_endian = match call.rest(3).last().and_then(Value::text) {
-        Some(order) => is_big_endian(&order)?,
-        None => call.scalar(0)? > 2.0 && opened(call)?.big_endian,
-    };
-    Ok((precision, skip, big_endian))
-}
-
-fn fread(call: &mut Call) -> Result<Value> {
-    if call.text_at(1).is_some() {
-        call.args.insert(1, f64::INFINITY.into());
-    }
-    let (size, (precision, skip, big_endian)) = (Size::of(call, 1)?, layout(call)?);
-    let (source, result) = match precision.strip_prefix('*') {
-        Some(both) => (both, both),
-        None => precision.split_once("=>").unwrap_or((&precision, "double")),
-    };
-    let stream = opened(call)?;
-    let numbers = if source == "char" && result == "char" {
-        stream.take_text(|rest| {
-            let end = rest.char_indices().nth(size.most).map_or(rest.len(), |(end, _)| end);
-            Ok((rest[..end].encode_utf16().map(f64::from).collect(), end))
-        })?
-    } else {
-        let (storage, start) = (Storage::of_class(class_of(source)?), stream.byte_position());
-        let rest = stream.bytes()?.get(start..).unwrap_or_default();
-        let stride = storage.bytes() + skip;
-        let count = size.most.min((rest.len() + skip) / stride);
-        let mut numbers = numeric::reserve(count)?;
-        match skip {
-            0 => storage.decode(&rest[..count * stride], big_endian, &mut numbers),
-            _ => rest
-                .chunks(stride)
-                .take(count)
-                .for_each(|one| storage.decode(&one[..storage.bytes()], big_endian, &mut numbers)),
-        }
-        let used = if count < size.most { rest.len() } else { rest.len().min(count * stride) };
-        stream.move_to(start + used);
-        numbers
-    };
-    let (count, numbers): (_, Array<f64>) = (numbers.len(), size.arrange(numbers)?);
-    let value = if result == "char" {
-        numbers.map(|&code| code as u16).into()
-    } else {
-        Value::of_class(class_of(result)?, numbers)
-    };
-    Ok(Value::list(vec![value, count.into()]))
-}
-
-fn fwrite(call: &mut Call) -> Result<Value> {
-    let (id, (precision, skip, big_endian)) = (call.scalar(0)?, layout(call)?);
-    let data = call.text_at(1).map_or(call.arg(1)?.clone(), Value::from);
-    if id <= 2.0 || (matches!(data, Value::Char(_)) && (call.len() == 2 || precision == "char")) {
-        write_text(call.interp, id, &String::from_utf16_lossy(&data.chars()?))?;
-        return Ok(data.len().into());
-    }
-    let (class, mut bytes) = (class_of(&precision)?, Vec::new());
-    let (storage, numbers) = (Storage::of_class(class), Value::of_class(class, data.into_real()?).into_real()?);
-    bytes.try_reserve(numbers.len().saturating_mul(skip + storage.bytes())).map_err(|_| error!("out of memory"))?;
-    for &number in numbers.iter() {
-        bytes.resize(bytes.len() + skip, 0);
-        storage.encode([number].into_iter(), big_endian, &mut bytes);
-    }
-    opened(call)?.write(&bytes).map(|()| numbers.len().into())
 }

@@ -3,7 +3,7 @@
 use crate::diag::Result;
 use crate::interp::{Call, Entry, Found, Library};
 use crate::value::Value;
-use crate::{builtins, syntax};
+use crate::{builtins, io, syntax};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -14,7 +14,7 @@ builtins! {
     /// 1
     "help NAME" | "help" | "text = help(name)" | "doc NAME" => |call| {
         let text = if call.is_empty() { contents(call.interp.library) } else { page(call)? };
-        if call.outputs > 0 { Ok(text.into()) } else { call.interp.print(&text).map(|()| Value::Unset) }
+        call.give_or_print(text)
     };
 
     /// Lists the functions whose name or description holds a word.
@@ -65,9 +65,7 @@ fn page(call: &mut Call) -> Result<String> {
             ))
         }
         Some(Found::File(path)) => {
-            let text = syntax::decode(
-                &std::fs::read(&path).map_err(|cause| crate::error!("cannot read {}: {cause}", path.display()))?,
-            );
+            let text = io::read_script(&path)?;
             let lines = text.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with("function"));
             let comment: String =
                 lines.map_while(|line| line.strip_prefix('%')).map(|line| format!(" {line}\n")).collect();
@@ -86,7 +84,9 @@ fn page(call: &mut Call) -> Result<String> {
 
 fn by_subject(library: &Library) -> BTreeMap<&str, Vec<&Entry>> {
     let mut subjects = BTreeMap::<_, Vec<_>>::new();
-    library.entries().into_iter().for_each(|entry| subjects.entry(entry.subject).or_default().push(entry));
+    for entry in library.entries() {
+        subjects.entry(entry.subject).or_default().push(entry);
+    }
     subjects
 }
 

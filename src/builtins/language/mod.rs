@@ -1,8 +1,10 @@
 //! Functions about the running program: its variables, functions, errors and user.
 
 mod apply;
+mod arguments;
 mod errors;
 mod functions;
+mod handles;
 mod help;
 mod path;
 mod session;
@@ -19,6 +21,8 @@ pub const FILES: &[&[Builtin]] = &[
     apply::BUILTINS,
     errors::BUILTINS,
     functions::BUILTINS,
+    arguments::BUILTINS,
+    handles::BUILTINS,
     help::BUILTINS,
     path::BUILTINS,
     session::BUILTINS,

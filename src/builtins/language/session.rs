@@ -147,7 +147,7 @@ fn pause(call: &mut Call) -> Result<Value> {
             return Ok(Value::Unset);
         }
         Some(spelt_out) => spelt_out,
-        None => call.given(0).map(|_| call.scalar(0)).transpose()?,
+        None => call.optional(0, Call::scalar)?,
     };
     if seconds.is_some() {
         call.interp.draw_figures()?

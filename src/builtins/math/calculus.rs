@@ -45,7 +45,7 @@ builtins! {
         let is_array = call.name == "integral" && call.options(3, &["AbsTol", "RelTol", "ArrayValued"])?.flag("ArrayValued", false)?;
         let (mut f, a, b) = (Function::of(call)?, call.scalar(1)?, call.scalar(2)?);
         if call.name != "integral" {
-            call.given(3).map(|_| call.scalar(3)).transpose()?;
+            call.optional(3, Call::scalar)?;
             f = f.passing(call.rest(5));
         }
         if !is_array {

@@ -258,7 +258,7 @@ fn on_grid(call: &mut Call) -> Result<Value> {
     let fill = if call.len() > 3 && call.text_at(call.len() - 2).is_some() { call.args.pop() } else { None };
     let fill = fill.as_ref().map(Value::scalar).transpose()?;
     let method = match call.text_at(call.len() - 1) {
-        Some(_) => call.choice(call.len() - 1, METHODS).inspect(|_| drop(call.args.pop()))?,
+        Some(_) => call.take_word(call.len() - 1, METHODS)?,
         None => "linear",
     };
     let method = if method == "cubic" { "v5cubic" } else { method };

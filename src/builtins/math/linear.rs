@@ -211,7 +211,7 @@ pub(super) fn square(call: &Call) -> Result<Rc<Array<f64>>> {
 }
 
 fn tolerance(call: &Call) -> Result<Option<f64>> {
-    call.given(1).map(|_| call.scalar(1)).transpose()
+    call.optional(1, Call::scalar)
 }
 
 pub(super) fn largest(numbers: impl Iterator<Item = f64>) -> f64 {
@@ -264,7 +264,7 @@ fn norm(call: &Call) -> Result<f64> {
 }
 
 /// The first argument, and 1; or if it is complex, [re -im; im re] and 2, since that has each singular value twice.
-pub(super) fn as_real(call: &Call) -> Result<(Rc<Array<f64>>, usize)> {
+fn as_real(call: &Call) -> Result<(Rc<Array<f64>>, usize)> {
     let Value::Complex(a) = &call.args[0] else { return Ok((call.matrix(0)?, 1)) };
     let [rows, cols] = a.shape().as_matrix().ok_or_else(|| call.expected(0, "a matrix"))?;
     let part = |row: usize, col: usize| {

@@ -1,16 +1,20 @@
 //! Mathematics: element by element, along a dimension, and on whole matrices.
 
+mod angles;
 mod calculus;
 mod elementary;
 mod factors;
 mod fitting;
+mod fourier;
 mod geometry;
+mod integers;
 mod interpolate;
 mod linear;
 mod ode;
 mod pairwise;
 mod polynomial;
 mod reduce;
+mod scattered;
 mod search;
 mod signal;
 mod special;
@@ -30,6 +34,7 @@ pub const FILES: &[&[Builtin]] = &[
     factors::BUILTINS,
     fitting::BUILTINS,
     geometry::BUILTINS,
+    scattered::BUILTINS,
     interpolate::BUILTINS,
     linear::BUILTINS,
     ode::BUILTINS,
@@ -38,7 +43,10 @@ pub const FILES: &[&[Builtin]] = &[
     reduce::BUILTINS,
     search::BUILTINS,
     signal::BUILTINS,
+    fourier::BUILTINS,
     special::BUILTINS,
+    integers::BUILTINS,
+    angles::BUILTINS,
     systems::BUILTINS,
 ];
 

@@ -21,7 +21,7 @@ builtins! {
     /// >> disp(polyval([1 -3 2], [0 3]))
     /// 2 2
     "y = polyval(p, x)" | "[y, delta] = polyval(p, x, S, mu)" => |call| {
-        let (centre, scale) = match call.given(3).map(|_| call.real(3)).transpose()?.as_deref().map(Array::data) {
+        let (centre, scale) = match call.optional(3, Call::real)?.as_deref().map(Array::data) {
             None => (0.0, 1.0),
             Some(&[centre, scale]) => (centre, scale),
             Some(_) => return Err(call.expected(3, "the two numbers from `polyfit`")),

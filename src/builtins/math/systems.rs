@@ -53,7 +53,7 @@ fn lscov(call: &mut Call) -> Result<Value> {
     if b.nrows() != rows {
         bail!("`lscov` needs as many rows in B as in A, but got {} and {rows}", b.nrows());
     }
-    match call.given(2).map(|_| call.matrix(2)).transpose()? {
+    match call.optional(2, Call::matrix)? {
         None => {}
         Some(given) if given.rows() != rows && given.len() != rows => {
             return Err(call.expected(2, "a weight for each row"));

@@ -43,7 +43,7 @@ builtins! {
     /// 0 0 0 0 1
     "tf = isoutlier(A)" | "tf = isoutlier(A, method, dim)" => |call| {
         let method = match call.text_at(1) {
-            Some(_) => call.choice(1, &["median", "mean", "quartiles"]).inspect(|_| drop(call.args.remove(1)))?,
+            Some(_) => call.take_word(1, &["median", "mean", "quartiles"])?,
             None => "median",
         };
         let job = Reduction::of(call, 1)?;

@@ -19,8 +19,7 @@ builtins! {
     /// [3;4]
     "T = table(...)" => |call| {
         let known = [&NAMING[..], &["Size", "VariableTypes"]].concat();
-        let is_option = |value: &Value| value.text().is_some_and(|word| known.iter().any(|name| name.eq_ignore_ascii_case(&word)));
-        let count = call.args.iter().take_while(|value| !is_option(value)).count();
+        let count = call.first_option(0, &known);
         let options = call.options(count, &known)?;
         let columns = match (options.get("Size"), options.get("VariableTypes")) {
             (Some(size), Some(types)) => blank_columns(size.real()?.first().map_or(0, |&rows| rows as usize), &texts_of(types)?)?,

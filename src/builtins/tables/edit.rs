@@ -43,8 +43,7 @@ builtins! {
     /// [2 1]
     "T = addvars(T, column, ...)" | "T = movevars(T, variables, ...)" => |call| {
         let known = ["Before", "After", "NewVariableNames"];
-        let is_option = |value: &Value| value.text().is_some_and(|word| known.iter().any(|name| name.eq_ignore_ascii_case(&word)));
-        let end = 2 + call.rest(2).iter().take_while(|value| !is_option(value)).count();
+        let end = call.first_option(2, &known);
         let (old, options) = (table(call, 0)?, call.options(end, &known)?);
         let (mut names, mut columns) = (old.names.clone(), old.columns.clone());
         let moved: Vec<usize> = if call.name == "movevars" {

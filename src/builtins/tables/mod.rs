@@ -1,5 +1,6 @@
 //! Tables and categorical arrays: enough to read a data file and get columns and matrices out of it.
 
+mod arrange;
 mod categorical;
 mod convert;
 mod edit;

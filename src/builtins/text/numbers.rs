@@ -84,7 +84,7 @@ builtins! {
 }
 
 fn digits(call: &Call, index: usize) -> Result<Option<usize>> {
-    match call.given(index).map(|_| call.count(index)).transpose()? {
+    match call.optional(index, Call::count)? {
         Some(1001..) => Err(call.blame(index, error!("the limit is 1000 digits"))),
         digits => Ok(digits),
     }

@@ -19,7 +19,7 @@ builtins! {
             Some(table) => table.body(),
             None => display::bare(call.arg(0)?, &call.interp.format),
         };
-        if call.outputs > 0 { Ok(text.into()) } else { call.interp.print(&text).map(|()| Value::Unset) }
+        call.give_or_print(text)
     };
 
     /// Prints a variable under its name, as a statement without `;` does.

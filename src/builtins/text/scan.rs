@@ -145,13 +145,7 @@ pub struct Size {
 
 impl Size {
     pub fn of(call: &Call, index: usize) -> Result<Self> {
-        match *call
-            .given(index)
-            .map(|_| call.real(index))
-            .transpose()?
-            .as_deref()
-            .map_or(&[f64::INFINITY][..], Array::data)
-        {
+        match *call.optional(index, Call::real)?.as_deref().map_or(&[f64::INFINITY][..], Array::data) {
             [most] if most >= 0.0 => Ok(Self { most: most as usize, rows: None }),
             [rows, cols] if rows.is_finite() && rows >= 0.0 && cols >= 0.0 => {
                 Ok(Self { most: (rows as usize).saturating_mul(cols as usize), rows: Some(rows as usize) })
@@ -160,7 +154,7 @@ impl Size {
         }
     }
 
-    pub fn has_rows(self) -> bool {
+    fn has_rows(self) -> bool {
         self.rows.is_some()
     }
 

@@ -29,7 +29,7 @@ builtins! {
     /// >> [word, rest] = strtok('newff P'); fprintf('[%s][%s]\n', word, rest)
     /// [newff][ P]
     "[token, rest] = strtok(text)" | "[token, rest] = strtok(text, delimiters)" => |call| {
-        let marks = call.given(1).map(|_| call.texts(1)).transpose()?.map(|marks| marks.concat());
+        let marks = call.optional(1, Call::texts)?.map(|marks| marks.concat());
         let is_mark = |c| marks.as_ref().map_or(is_space(c) || c == '\0', |marks| marks.contains(c));
         let side = |which: usize| map_texts(call, |text| {
             let text = text.trim_start_matches(is_mark);

@@ -99,7 +99,8 @@ impl Recorder {
             || self.recording.title != record.function
             || (epoch == 0 && record.stop.is_none());
         self.has_trained = true;
-        if if is_adapting { !was_adapting } else { is_first } {
+        let begins = if is_adapting { !was_adapting } else { is_first };
+        if begins {
             self.begin(record.function.into(), false);
             // One sample at a time says nothing of the whole set.
             let samples =
@@ -141,7 +142,7 @@ impl Recorder {
         let depth = interp.depth();
         // Training within a loop says more than the loop does. After its first pass, it may have come before the loop.
         if std::mem::take(&mut self.has_trained) {
-            return Some(2).filter(|_| pass == 1);
+            return (pass == 1).then_some(2);
         }
         // A helper's loop inside the one that is being recorded is of no interest.
         if self.loop_depth.is_some_and(|recorded| depth > recorded) {

@@ -101,22 +101,21 @@ fn code<'a>(app: &App, line: &'a str) -> Vec<Span<'a>> {
 /// Cuts a line into rows of at most `width` cells, wherever they fall.
 fn fold(line: &Line, width: u16) -> Vec<Line<'static>> {
     use unicode_width::UnicodeWidthChar;
-    let (mut rows, mut room) = (vec![Line::default()], usize::from(width));
+    let (mut rows, mut row, mut room) = (Vec::new(), Line::default(), usize::from(width));
     for span in line {
         let (mut piece, style) = (String::new(), line.style.patch(span.style));
         for c in span.content.chars() {
             let cells = c.width().unwrap_or(0);
             if cells > room {
-                rows.last_mut()
-                    .into_iter()
-                    .for_each(|row| row.push_span(Span::styled(std::mem::take(&mut piece), style)));
-                rows.push(Line::default());
+                row.push_span(Span::styled(std::mem::take(&mut piece), style));
+                rows.push(std::mem::take(&mut row));
                 room = usize::from(width).max(cells);
             }
             room -= cells;
             piece.push(c);
         }
-        rows.last_mut().into_iter().for_each(|row| row.push_span(Span::styled(std::mem::take(&mut piece), style)));
+        row.push_span(Span::styled(piece, style));
     }
+    rows.push(row);
     rows
 }

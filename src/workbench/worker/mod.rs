@@ -67,10 +67,7 @@ pub fn serve(link: Arc<Link>, requests: Receiver<Request>, settings: Settings) {
 impl Worker {
     fn obey(&self, request: Request, interp: &mut Interp, session: &mut Option<Session>) -> Result<()> {
         match (request, session.as_mut()) {
-            (Request::Line(line), Some(session)) => match course::Command::typed(&line, interp) {
-                Some(command) => session.obey(command, interp, &mut &*self),
-                None => engine::run(interp, &line).and_then(|()| session.review(interp, &mut &*self)),
-            },
+            (Request::Line(line), Some(session)) => session.take_line(&line, interp, &mut &*self),
             (Request::Line(line), None) => self.run_typed(interp, &line),
             (Request::Course(command), Some(session)) => session.obey(command, interp, &mut &*self),
             (Request::Learn(lesson, lang), _) => {
