@@ -68,6 +68,11 @@ impl App {
             Some(command) => self.obey(command),
             None if self.help.is_some() => self.help = None,
             None if self.focus == Pane::Console => drop(self.input.area.input(key)),
+            // These panes have no letter keys, so a letter is meant for the prompt.
+            None if matches!(self.focus, Pane::Variables | Pane::Figure) && key.code.as_char().is_some() => {
+                self.focus = Pane::Console;
+                self.input.area.input(key);
+            }
             None => {}
         }
     }

@@ -254,6 +254,18 @@ fn stepping_runs_to_sections_and_breakpoints_and_stops_on_errors() {
 }
 
 #[test]
+fn a_small_console_keeps_the_words_of_an_error_in_view() {
+    let (mut bench, _folder) = stepping("W = [1 2];\ny = W * ones(4, 2);\n");
+    bench.press(KeyCode::F(5)).shows("cannot multiply").press(KeyCode::F(2)).shows("W is 1x2");
+}
+
+#[test]
+fn typing_in_the_variables_goes_to_the_prompt() {
+    let mut bench = Bench::prompt();
+    bench.click(50, 20).shows("Enter open").press(KeyCode::Char('q')).shows(">> q");
+}
+
+#[test]
 fn a_lesson_judges_answers_and_switches_language() {
     let mut bench = Bench::open(Opening::Course, (80, 24), false);
     bench.shows("18  ").press(KeyCode::Home).press(KeyCode::Enter).shows("A matrix");

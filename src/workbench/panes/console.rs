@@ -15,7 +15,7 @@ pub fn draw(app: &App, area: Rect, frame: &mut Frame) -> String {
     let height = usize::from(area.height);
     let (typed, (caret_row, caret_column)) = prompt(app, area.width, height);
     let room = height - typed.len();
-    let mut rows = printed(app, area.width, room.saturating_add(app.console_scroll.get()));
+    let mut rows = printed(app, area.width, room, room.saturating_add(app.console_scroll.get()));
     app.console_scroll.set(rows.len().saturating_sub(room).min(app.console_scroll.get()));
     rows = rows.into_iter().skip(app.console_scroll.get()).take(room).rev().collect();
     if app.focus == Pane::Console && app.help.is_none() {
@@ -31,31 +31,52 @@ pub fn draw(app: &App, area: Rect, frame: &mut Frame) -> String {
     }
 }
 
-/// The newest rows first, as many as are wanted.
-fn printed(app: &App, width: u16, wanted: usize) -> Vec<Line<'static>> {
-    let (mut rows, scrollback) = (Vec::new(), locked(&app.link.scrollback));
-    // MATLAB's blank lines would leave a small pane with little else.
-    for (voice, text) in scrollback.lines.iter().rev().filter(|(_, text)| !text.is_empty() || app.is_zoomed) {
-        let style = match voice {
-            Voice::Typed => Style::new().bold(),
-            Voice::Output => Style::new(),
-            Voice::Note => app.tint(Color::Yellow),
-            Voice::Error => app.tint(Color::LightRed),
-            Voice::Teacher => app.tint(Color::LightGreen).bold(),
+/// The newest rows first, as many as are wanted. `room` is how many are in view.
+fn printed(app: &App, width: u16, room: usize, wanted: usize) -> Vec<Line<'static>> {
+    let (mut rows, mut scrollback) = (Vec::new(), locked(&app.link.scrollback));
+    let continues_error = |_: &_, (voice, text): &(Voice, String)| *voice == Voice::Error && !text.starts_with("error");
+    for message in scrollback.lines.make_contiguous().chunk_by(continues_error).rev() {
+        let keeping = |is_kept: fn(&str) -> bool| -> Vec<Line<'static>> {
+            let kept = message.iter().filter(|(_, text)| is_kept(text));
+            kept.flat_map(|(voice, text)| rows_of(app, *voice, text, width)).collect()
         };
-        let is_prose =
-            matches!(voice, Voice::Note | Voice::Teacher) || text.starts_with("error:") || text.contains("= hint:");
-        let folded = if is_prose {
-            wrap(text, width).into_iter().map(|row| Line::styled(row, style)).collect()
-        } else {
-            fold(&Line::styled(text, style), width)
-        };
-        rows.extend(folded.into_iter().rev());
+        let mut shown = keeping(|_| true);
+        // An error's first words must not scroll out of view, so it loses its source line and then its hint.
+        let may_shorten = message[0].1.starts_with("error") && message.len() > 1 && app.console_scroll.get() == 0;
+        for is_kept in [is_prose, |text: &str| text.starts_with("error")] {
+            if may_shorten && shown.len() > room {
+                shown = keeping(is_kept);
+            }
+        }
+        rows.extend(shown.into_iter().rev());
         if rows.len() >= wanted {
             break;
         }
     }
     rows
+}
+
+/// Whether a line of an error is a sentence, and not part of its drawing of the source.
+fn is_prose(text: &str) -> bool {
+    text.starts_with("error") || text.trim_start().starts_with("= hint:")
+}
+
+fn rows_of(app: &App, voice: Voice, text: &str, width: u16) -> Vec<Line<'static>> {
+    let (style, wraps) = match voice {
+        Voice::Typed => (Style::new().bold(), false),
+        Voice::Output => (Style::new(), false),
+        Voice::Note => (app.tint(Color::Yellow), true),
+        Voice::Error => (app.tint(Color::LightRed), is_prose(text)),
+        Voice::Teacher => (app.tint(Color::LightGreen).bold(), true),
+    };
+    // MATLAB's blank lines would leave a small pane with little else.
+    if text.is_empty() && !app.is_zoomed {
+        Vec::new()
+    } else if wraps {
+        wrap(text, width).into_iter().map(|row| Line::styled(row, style)).collect()
+    } else {
+        fold(&Line::styled(text, style), width)
+    }
 }
 
 /// The rows of the prompt that fit, and the caret's row and column among them.
