@@ -3,22 +3,36 @@
 mod script;
 
 use crate::course::{self, Lang};
-use crate::diag::{self, Result};
+use crate::diag::{self, Error, Result};
 use crate::figure::Look;
 use crate::repl::{self, Settings};
 use crate::workbench::{self, Opening};
 use crate::{builtins, engine};
-use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use script::Script;
 use std::io::{IsTerminal, Write, stdin, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+const USAGE: &str = "nnlab [OPTIONS] [FILE.m | -e CODE]\n       nnlab [OPTIONS] <COMMAND>";
+
+const EXAMPLES: &str = "Examples:
+  nnlab xor.m --figures out   Run a script and save its figures
+  nnlab -e \"help newff\"       Describe a function
+  nnlab learn --lang zh       Follow the course in Chinese";
+
+const SURROUNDINGS: &str = "Environment:
+  NO_COLOR    Turns colour off
+  NNLAB_HOME  The folder for history and lesson progress
+
+Exit status:
+  0, or 1 after an error, or 2 for a wrong command line; exit(n) gives n";
 
 /// Runs MATLAB-style neural-network scripts, and teaches what they do.
 ///
 /// With no arguments it opens the workbench, or runs the statements that are piped in.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, override_usage = USAGE, after_help = EXAMPLES, after_long_help = format!("{EXAMPLES}\n\n{SURROUNDINGS}"))]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -28,31 +42,41 @@ struct Arguments {
     /// Run these statements and exit
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "file")]
     eval: Option<String>,
-    /// Write every figure of a script run to this folder, as PNG and SVG
-    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    figures: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
     /// Make every `pause` return at once
     #[arg(long, global = true)]
     no_pause: bool,
     /// Draw with ASCII characters only
     #[arg(long, global = true)]
     ascii: bool,
-    /// The language of lessons and labels, and of files whose encoding is unclear [default: from the locale]
-    #[arg(long, global = true)]
+    /// The language of lessons, labels and unclear encodings [default: the locale's]
+    #[arg(long, global = true, value_name = "en|zh", hide_possible_values = true)]
     lang: Option<Lang>,
+}
+
+#[derive(Args)]
+struct Saving {
+    /// Write every figure to this folder, as PNG and SVG
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    figures: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run a script; the status is 1 after an error
     Run {
+        /// The script
         #[arg(value_name = "FILE.m", value_hint = ValueHint::FilePath)]
         file: PathBuf,
+        #[command(flatten)]
+        saving: Saving,
     },
     /// Open the plain prompt
     Repl,
     /// Step through a script in the workbench
     Step {
+        /// The script, or a function file
         #[arg(value_name = "FILE.m", value_hint = ValueHint::FilePath)]
         file: PathBuf,
     },
@@ -69,13 +93,17 @@ enum Command {
     },
     /// Report syntax errors and missing functions, without running anything
     Check {
+        /// Scripts or function files
         #[arg(value_name = "FILE.m", required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
     /// Print the reference of all functions, as Markdown
     Reference,
     /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -89,7 +117,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(arguments: Arguments) -> Result<u8> {
-    let Arguments { command, file, eval, figures, no_pause, ascii, lang } = arguments;
+    let Arguments { command, file, eval, saving: Saving { mut figures }, no_pause, ascii, lang } = arguments;
     let look = Look { ascii, color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
     let (settings, is_screen) =
         (Settings { look, no_pause, is_prompt: true }, stdin().is_terminal() && stdout().is_terminal());
@@ -100,7 +128,13 @@ fn dispatch(arguments: Arguments) -> Result<u8> {
     let open = |opening| workbench::run(opening, workbench::Settings { look, no_pause, lang, is_private: false });
     let script = match (command, file.map(Script::File).or(eval.map(Script::Code))) {
         (Some(_), Some(_)) => crate::bail!("give either a command, or a script or -e, but not both"),
-        (Some(Command::Run { file }), None) => Script::File(file),
+        (Some(Command::Run { file, saving }), None) => {
+            figures = saving.figures.or(figures);
+            Script::File(file)
+        }
+        (None, Some(Script::File(file))) if !file.exists() && file.extension().is_none() => {
+            return Err(unknown_word(&file));
+        }
         (None, Some(script)) => script,
         _ if figures.is_some() => crate::bail!("--figures goes with running a script or -e; elsewhere use saveas"),
         (None, None) if is_screen => return open(Opening::Prompt),
@@ -126,6 +160,17 @@ fn dispatch(arguments: Arguments) -> Result<u8> {
         }
     };
     Ok(script.run(figures, Settings { is_prompt: false, ..settings }))
+}
+
+/// A first argument that is neither a command nor a file.
+fn unknown_word(word: &Path) -> Error {
+    let (word, interface) = (word.to_string_lossy(), Arguments::command());
+    let hint = match diag::closest(&word, interface.get_subcommands().map(clap::Command::get_name)) {
+        _ if Path::new(&format!("{word}.m")).is_file() => format!("did you mean `nnlab {word}.m`?"),
+        Some(near) => format!("did you mean `nnlab {near}`?"),
+        None => "`nnlab --help` lists the commands".into(),
+    };
+    crate::error!("there is no command or file `{word}`").with_hint(hint)
 }
 
 fn print(text: &str) -> Result<u8> {

@@ -3,7 +3,6 @@
 use super::code::{Code, Siblings};
 use super::{Entry, Interp, compile};
 use crate::diag::{Result, Source};
-use crate::error;
 use crate::syntax::{self, ast::Program};
 use crate::value::Text;
 use rustc_hash::FxHashMap;
@@ -94,7 +93,7 @@ impl Interp {
     }
 
     pub(super) fn load_file(&mut self, file: &Path) -> Result<Callee> {
-        let bytes = std::fs::read(file).map_err(|cause| error!("cannot read {}: {cause}", file.display()))?;
+        let bytes = std::fs::read(file).map_err(|cause| crate::io::failure("read", file, cause))?;
         if let Some((_, callee)) = self.functions.files.get(file).filter(|(old, _)| *old == bytes) {
             return Ok(callee.clone());
         }
