@@ -42,13 +42,14 @@ x = [1; 2];
 % wrong: v = [0.5 0.5] - 0.1 * x'
 
 %% Your turn: recode the targets || 练习：转换目标
-% en: Turn the targets T of 0 and 1 into a row s of -1 and +1.
-% zh: 请把由 0、1 组成的目标 T，转换成由 -1、+1 组成的行向量 s。
-T = [0 1 1 0];
-s = T;
-% check: isequal(s, [-1 1 1 -1])
+% en: Earlier lessons wrote the targets of AND as 0 and 1, like old below. This neuron needs -1 in place
+% en: of each 0. Compute that row from old, and put it in s.
+% zh: 前面几课用 0 和 1 表示“与”门的目标，即下面的 old。这种神经元需要把其中的 0 换成 -1。请由 old 算出这一行，赋给 s。
+old = [0 0 0 1];
+s = old;
+% check: isequal(s, [-1 -1 -1 1])
 % hint: Stretch by 2, then shift. || 先乘以 2，再平移。
-% solution: s = 2 * T - 1
+% solution: s = 2 * old - 1
 % mistake: isequal(s, [1 1 1 1])
 % feedback: hardlims(0) is +1, so the zeros must first go below 0. || hardlims(0) 等于 +1，所以要先把 0 变成负数。
-% wrong: s = hardlims(T)
+% wrong: s = hardlims(old)

@@ -30,8 +30,9 @@ after = t - (V2*logsig(V1*p + c1) + c2)
 % claim: abs(after) < abs(e)
 
 %% The toolbox agrees || 与工具箱核对
-% en: Give a network the same start and let traingd make one epoch. Its weights are ours, to rounding.
-% zh: 给网络同样的初值，让 traingd 训练一轮。除舍入误差外，它得到的权值与我们手算的完全相同。
+% en: Give a network the same start and let traingd make one epoch at the rate 0.1. Its weights are ours,
+% en: to rounding.
+% zh: 给网络同样的初值，让 traingd 以 0.1 的学习率训练一轮。除舍入误差外，它得到的权值与我们手算的完全相同。
 net = newff([-2 2], [2 1], {'logsig', 'purelin'}, 'traingd');
 net = setwb(net, [b1; W1; b2; W2']);
 net.trainParam.lr = 0.1;
@@ -41,8 +42,10 @@ gap = norm(getwb(train(net, p, t)) - [c1; V1; c2; V2'])
 
 %% explain || explain 函数
 % en: explain writes out this arithmetic for any sample of any such network. Its s1 is the one that you
-% en: computed. F2 enlarges the console.
-% zh: explain 可以对这类网络的任意样本列出全部计算过程，其中的 s1 就是你刚才算出的值。按 F2 可以放大命令窗口。
+% en: computed. Its changes are a tenth of ours, as it shows the step of adapt, whose rate is 0.01
+% en: and not our 0.1. F2 enlarges the console.
+% zh: explain 可以对这类网络的任意样本列出全部计算过程，其中的 s1 就是你刚才算出的值。它列出的是 adapt 的一步，学习率为 0.01，
+% zh: 而不是我们用的 0.1，所以权值的改变量只有我们的十分之一。按 F2 可以放大命令窗口。
 explain(net, p, t)
 
 %% Your turn: tansig || 练习：换成 tansig
