@@ -102,6 +102,8 @@ pub struct Expr {
 pub enum ExprKind {
     Number(f64),
     Imaginary(f64),
+    /// `0x1F` or `0b101`: the name of its integer class, and its value.
+    Integer(String, f64),
     /// `'text'`, with doubled quotes resolved. `f(Name=value)` arrives as two arguments, the first of this kind.
     Chars(String),
     /// `"text"`.

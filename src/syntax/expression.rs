@@ -161,6 +161,8 @@ impl<'a> Builder<'a> {
                 Some(digits) => ExprKind::Imaginary(number(digits)),
                 None => ExprKind::Number(number(text)),
             },
+            Rule::bits => integer(text)
+                .ok_or_else(|| fault(self.source, span_of(&pair), "this number has too many bits for its class"))?,
             Rule::chars => ExprKind::Chars(unquoted(text)),
             Rule::string => ExprKind::String(unquoted(text)),
             Rule::paren => ExprKind::Paren(self.parenthesised(pair)?),
@@ -238,6 +240,18 @@ impl<'a> Builder<'a> {
         self.in_index = was_in_index;
         arguments
     }
+}
+
+/// Without a suffix such as `u16` or `s8`, the class is the smallest unsigned one that holds it.
+fn integer(text: &str) -> Option<ExprKind> {
+    let radix = if text[1..].starts_with(['x', 'X']) { 16 } else { 2 };
+    let (digits, width) = text[2..].split_once(['u', 's']).unwrap_or((&text[2..], ""));
+    let bits = i128::from(u64::from_str_radix(digits, radix).ok()?);
+    let fits = |width: &u32| bits >> width == 0;
+    let width = width.parse().ok().or_else(|| [8, 16, 32, 64].into_iter().find(fits)).filter(fits)?;
+    let is_signed = text.contains('s');
+    let number = if is_signed && bits >> (width - 1) == 1 { bits - (1 << width) } else { bits };
+    Some(ExprKind::Integer(format!("{}int{width}", if is_signed { "" } else { "u" }), number as f64))
 }
 
 fn number(text: &str) -> f64 {

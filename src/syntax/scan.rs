@@ -140,6 +140,9 @@ fn block_comment(rest: &str) -> (Class, usize) {
 
 fn number_length(rest: &str) -> usize {
     let bytes = rest.as_bytes();
+    if let [b'0', b'x' | b'X' | b'b' | b'B', b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F', ..] = bytes {
+        return bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    }
     let digits = |from: usize| from + bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     let mut end = digits(0);
     if matches!(bytes[end..], [b'.', ..]) && !matches!(bytes[end + 1..], [b'*' | b'/' | b'\\' | b'^' | b'.', ..]) {

@@ -24,6 +24,11 @@ pub trait Object: Any + Debug {
         None
     }
 
+    /// Whether `object.name(arguments)` calls the built-in of that name with the object put first.
+    fn has_method(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Overrides a built-in or an operator (by its function name: `eq`, `horzcat`) that has this object among its
     /// arguments. `None` leaves the call to the built-in.
     fn method(&self, _name: &str, _arguments: &[Value], _outputs: usize) -> Option<Result<Vec<Value>>> {

@@ -1,6 +1,7 @@
 //! Cell arrays, and cutting arrays into them.
 
 use crate::diag::Result;
+use crate::interp::Call;
 use crate::value::index::{self, Index};
 use crate::value::{self, Array, Shape, Value};
 use crate::{bail, builtins, rearrange};
@@ -78,7 +79,7 @@ builtins! {
     /// 7
     "celldisp(C)" | "celldisp(C, name)" => |call| {
         let items = call.convert(0, Value::cell)?.clone();
-        let name = call.text_at(1).or(call.variable_name(0).map(|name| name.to_string())).unwrap_or("ans".into());
+        let name = call.optional(1, Call::text)?.or(call.variable_name(0).map(|name| name.to_string())).unwrap_or("ans".into());
         for (at, item) in items.iter().enumerate() {
             let place = if items.shape().is_vector() { format!("{}", at + 1) } else { format!("{},{}", at % items.rows() + 1, at / items.rows() + 1) };
             let text = crate::display::named(&format!("{name}{{{place}}}"), item, &call.interp.format);

@@ -94,6 +94,7 @@ builtins! {
     "S = sparse(A)" | "S = sparse(m, n)" | "S = sparse(i, j, v, m, n, room)" | "A = full(S)" => |call| match call.len() {
         1 => call.take(0),
         2 => Ok(Array::filled(call.size(0)?, 0.0)?.into()),
+        4 => bail!("`sparse` takes the numbers of rows and of columns together"),
         count => {
             let (rows, cols) = (call.real(0)?, call.real(1)?);
             let pairs = rows.len().max(cols.len());

@@ -45,7 +45,7 @@ fn class_of(precision: &str) -> Result<Option<Class>> {
 /// The precision, the bytes to skip and the byte order, which follow the second argument.
 fn layout(call: &mut Call) -> Result<(String, usize, bool)> {
     let precision = if call.len() > 2 { call.text(2)? } else { "uint8".into() };
-    let skip = call.given(3).filter(|skip| skip.is_numeric()).map_or(Ok(0), |_| call.count(3))?;
+    let skip = if call.text_at(3).is_some() { 0 } else { call.optional(3, Call::count)?.unwrap_or(0) };
     let big_endian = match call.rest(3).last().and_then(Value::text) {
         Some(order) => is_big_endian(&order)?,
         None => call.scalar(0)? > 2.0 && opened(call)?.big_endian,

@@ -77,7 +77,7 @@ builtins! {
             let (message, identifier) = call.interp.warnings.last.clone();
             return Ok(Value::list(vec![message.into(), identifier.into()]));
         }
-        call.interp.warnings.last = (call.text(0)?, call.text_at(1).unwrap_or_default());
+        call.interp.warnings.last = (call.text(0)?, call.optional(1, Call::text)?.unwrap_or_default());
         Ok(Value::Unset)
     };
 }

@@ -33,8 +33,11 @@ builtins! {
     ///
     /// >> which sum
     /// built-in (sum)
-    "which NAME" | "text = which(name, ...)" => |call| {
-        let name = call.text(0)?;
+    "which NAME" | "text = which(name)" | "which NAME -all" => |call| {
+        // Only one function of a name is ever in reach, so '-all' lists the same.
+        let at = usize::from(call.len() > 1 && call.text(0)? == "-all");
+        call.optional(1 - at, |call, at| call.choice(at, &["-all"]))?;
+        let name = call.text(at)?;
         let file = || call.interp.path.folders().map(|folder| folder.join(&name)).find(|path| path.is_file()).map(Found::File);
         let text = match call.interp.find_function(&name).or_else(file) {
             _ if call.interp.variable(&name).is_some() => "variable".into(),

@@ -6,6 +6,7 @@ mod errors;
 mod functions;
 mod handles;
 mod help;
+mod parser;
 mod path;
 mod session;
 mod subscripts;
@@ -24,6 +25,7 @@ pub const FILES: &[&[Builtin]] = &[
     arguments::BUILTINS,
     handles::BUILTINS,
     help::BUILTINS,
+    parser::BUILTINS,
     path::BUILTINS,
     session::BUILTINS,
     subscripts::BUILTINS,

@@ -43,6 +43,9 @@ builtins! {
     /// 5
     "[theta, r] = cart2pol(x, y)" | "[theta, r, z] = cart2pol(x, y, z)" | "[x, y] = pol2cart(theta, r)" | "[x, y, z] = pol2cart(theta, r, z)" => |call| {
         let (a, b) = (call.real(0)?, call.real(1)?);
+        if call.given(2).is_some_and(|z| !z.is_numeric()) {
+            return Err(call.expected(2, "numbers"));
+        }
         let parts: [fn(&f64, &f64) -> f64; 2] = match call.name {
             "cart2pol" => [|x, y| y.atan2(*x), |x, y| x.hypot(*y)],
             _ => [|theta, r| r * theta.cos(), |theta, r| r * theta.sin()],

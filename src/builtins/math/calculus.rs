@@ -4,7 +4,7 @@ use super::by_parts;
 use super::search::Function;
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::value::{Array, Value};
+use crate::value::{Array, Value, ops};
 use crate::{bail, builtins};
 use smallvec::smallvec;
 
@@ -23,9 +23,8 @@ builtins! {
     "[FX, FY] = gradient(F)" | "[FX, FY] = gradient(F, hx, hy)" => |call| {
         let values = call.matrix(0)?;
         let slopes = |nth: usize| {
-            let axis = if values.shape().is_vector() { values.shape().first_long_axis() } else { 1 - nth };
-            let count = values.shape()[axis];
-            let x = places(call, (call.len() > 1).then(|| (nth + 1).min(call.len() - 1)), count)?;
+            let (axis, x) = sampled_axis(call, &values, nth)?;
+            let count = x.len();
             values.map_lanes(axis, count, |lane, out| {
                 for (at, out) in out.iter_mut().enumerate() {
                     let (before, after) = (at.saturating_sub(1), (at + 1).min(count - 1));
@@ -34,6 +33,20 @@ builtins! {
             }).map(Value::from)
         };
         (0..call.outputs.max(1)).map(slopes).collect::<Result<_>>().map(Value::list)
+    };
+
+    /// A quarter of the Laplacian of a matrix, or of the second derivative of a vector, with spacings as for `gradient`.
+    ///
+    /// >> disp(4 * del2([1 3 6 10 16 18 29]))
+    /// 1 1 1 2 -4 9 22
+    "L = del2(U)" | "L = del2(U, hx, hy)" => |call| {
+        let values = call.matrix(0)?;
+        let along = |nth: usize| {
+            let (axis, x) = sampled_axis(call, &values, nth)?;
+            values.map_lanes(axis, x.len(), |lane, out| quarter_curvatures(&x, lane, out))
+        };
+        let total = if values.shape().is_vector() { along(0)? } else { ops::broadcast(&along(0)?, &along(1)?, |a, b| a + b)? };
+        Ok(total.into())
     };
 
     /// The integral of a function from a to b, which may be infinite, to about ten digits.
@@ -81,6 +94,25 @@ fn places(call: &Call, index: Option<usize>, count: usize) -> Result<Vec<f64>> {
         &[spacing] => Ok((0..count).map(|at| at as f64 * spacing).collect()),
         listed if listed.len() == count => Ok(listed.to_vec()),
         listed => bail!("`{}` got {} coordinates for {count} values", call.name, listed.len()),
+    }
+}
+
+/// The axis of x (0) or of y (1), and the coordinates along it.
+fn sampled_axis(call: &Call, values: &Array<f64>, nth: usize) -> Result<(usize, Vec<f64>)> {
+    let axis = if values.shape().is_vector() { values.shape().first_long_axis() } else { 1 - nth };
+    Ok((axis, places(call, (call.len() > 1).then(|| (nth + 1).min(call.len() - 1)), values.shape()[axis])?))
+}
+
+/// A quarter of the second derivative, by divided differences. The ends continue the line of their two neighbours.
+fn quarter_curvatures(x: &[f64], y: &[f64], out: &mut [f64]) {
+    let Some(last) = x.len().checked_sub(1).filter(|&last| last >= 2) else { return };
+    let slope = |at: usize| (y[at + 1] - y[at]) / (x[at + 1] - x[at]);
+    for at in 1..last {
+        out[at] = (slope(at) - slope(at - 1)) / (x[at + 1] - x[at - 1]) / 2.0;
+    }
+    for (end, near, far) in [(0, 1, 2), (last, last - 1, last - 2)] {
+        let rise = if last > 2 { (out[near] - out[far]) / (x[near] - x[far]) } else { 0.0 };
+        out[end] = out[near] + rise * (x[end] - x[near]);
     }
 }
 

@@ -48,7 +48,9 @@ builtins! {
         let most = if call.name == "svd" { usize::MAX } else if call.len() > 1 { call.count(1)? } else { 6 };
         let is_economy = call.name == "svds" || match call.text_at(1) {
             Some(_) => call.choice(1, &["econ"]).map(|_| true)?,
-            None => call.len() > 1 && call.args[0].rows() >= call.args[0].cols(),
+            None if call.len() == 1 => false,
+            None if call.scalar(1).is_ok_and(|flag| flag == 0.0) => call.args[0].rows() >= call.args[0].cols(),
+            None => return Err(call.expected(1, "'econ' or 0").with_hint("for the k largest values, use svds(A, k)")),
         };
         if call.outputs < 2 {
             return like_first(call, Value::column(singular_values(call)?.into_iter().take(most).collect()));

@@ -38,6 +38,22 @@ builtins! {
         let size = if call.len() > 1 { call.size(1)? } else { values.shape().clone() };
         Ok(transform(&transform(&values, 0, size[0], inverse)?, 1, size[1], inverse)?.into())
     };
+
+    /// The Fourier transform of an array along every dimension, padded or cut to a size; or its inverse.
+    ///
+    /// >> Y = fftn(ones(2, 2, 2)); disp(Y(1:3))
+    /// 8 0 0
+    "Y = fftn(X)" | "Y = fftn(X, size)" | "X = ifftn(Y)" | "X = ifftn(Y, size)" => |call| {
+        let mut values = std::rc::Rc::unwrap_or_clone(call.convert(0, Value::complex)?);
+        let size = if call.len() > 1 { call.size(1)? } else { values.shape().clone() };
+        if call.len() > 1 && call.args[1].len() < values.shape().len() {
+            return Err(call.expected(1, "a length for each dimension"));
+        }
+        for axis in 0..size.len().max(values.shape().len()) {
+            values = transform(&values, axis, size.extent(axis), call.name == "ifftn")?;
+        }
+        Ok(values.into())
+    };
 }
 
 fn transform(values: &Array<Complex64>, axis: usize, length: usize, inverse: bool) -> Result<Array<Complex64>> {

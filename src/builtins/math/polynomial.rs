@@ -21,6 +21,7 @@ builtins! {
     /// >> disp(polyval([1 -3 2], [0 3]))
     /// 2 2
     "y = polyval(p, x)" | "[y, delta] = polyval(p, x, S, mu)" => |call| {
+        call.optional(2, |call, at| call.convert(at, Value::record).map(drop))?;
         let (centre, scale) = match call.optional(3, Call::real)?.as_deref().map(Array::data) {
             None => (0.0, 1.0),
             Some(&[centre, scale]) => (centre, scale),

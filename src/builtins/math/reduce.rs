@@ -1,6 +1,7 @@
 //! Sums, extremes and tests along a dimension.
 
 use crate::builtins::arrays::permuted;
+use crate::builtins::tables::each_variable;
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
 use crate::numeric::vector;
@@ -183,6 +184,9 @@ impl Reduction {
 
 /// A sum or a product, which with 'native' stays logical.
 fn total(call: &mut Call, of: impl Fn(&Reduction) -> Result<Value>) -> Result<Value> {
+    if let Some(result) = each_variable(call) {
+        return result;
+    }
     let stays_logical = call.args[0].is_logical() && call.take_flag("native");
     let result = of(&Reduction::of(call, 1)?)?;
     Ok(if stays_logical { result.real()?.map(|&x| x != 0.0).into() } else { result })
@@ -197,6 +201,9 @@ fn known(lane: &[Complex64]) -> impl Iterator<Item = &Complex64> {
 }
 
 fn mean(call: &mut Call) -> Result<Value> {
+    if let Some(result) = each_variable(call) {
+        return result;
+    }
     let is_native = call.take_flag("native");
     let mut job = Reduction::of(call, 1)?;
     job.class = job.class.filter(|class| is_native || !class.is_integer());
@@ -219,6 +226,9 @@ fn best_in(lane: &[f64], beats: impl Fn(f64, f64) -> bool) -> usize {
 }
 
 fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, f64) -> bool) -> Result<Value> {
+    if let Some(result) = each_variable(call) {
+        return result;
+    }
     let is_pair = call.len() == 2 || call.given(1).is_some();
     let keeps_nan = call.len() > 2 && includes_nan(call);
     if is_pair {

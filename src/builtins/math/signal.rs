@@ -1,11 +1,11 @@
 //! Signals: filters, convolution, correlation and windows.
 
 use super::by_parts;
-use crate::builtins;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::vector;
 use crate::value::{Array, Shape, Value};
+use crate::{bail, builtins};
 use std::f64::consts::{PI, TAU};
 
 builtins! {
@@ -39,6 +39,9 @@ builtins! {
             let (down, across) = (call.real(0)?, call.real(1)?);
             call.args[1] = Array::from_fn(down.len(), across.len(), |row, col| down[row] * across[col])?.into();
             call.args[0] = call.args.remove(2);
+        }
+        if call.len() > 3 {
+            bail!("the part must be the last argument of `conv2`");
         }
         if let Some(result) = by_parts(call, 0..2) {
             return result;

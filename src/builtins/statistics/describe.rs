@@ -2,6 +2,7 @@
 
 use crate::builtins;
 use crate::builtins::math::Reduction;
+use crate::builtins::tables::each_variable;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::numeric::vector;
@@ -18,7 +19,7 @@ builtins! {
     ///
     /// >> disp(median([9 1 4 2]))
     /// 3
-    "M = median(A)" | "M = median(A, dim, ...)" => |call| Reduction::of(call, 1)?.each_lane(median);
+    "M = median(A)" | "M = median(A, dim, ...)" => |call| each_variable(call).unwrap_or_else(|| Reduction::of(call, 1)?.each_lane(median));
 
     /// The commonest value of each column, the smallest on a tie, and how often it occurs.
     ///
@@ -281,6 +282,9 @@ pub fn percentile(sorted: &[f64], level: f64) -> f64 {
 }
 
 fn spread(call: &mut Call) -> Result<Value> {
+    if let Some(result) = each_variable(call) {
+        return result;
+    }
     if call.text_at(1).is_some() {
         call.args.insert(1, Value::empty());
     }

@@ -6,11 +6,13 @@ mod convert;
 mod edit;
 mod files;
 mod missing;
+mod reduce;
 mod show;
 mod table;
 
 pub(super) use categorical::Categorical;
 pub(super) use files::numbers_by_layout;
+pub(super) use reduce::each_variable;
 pub(super) use table::Table;
 
 use crate::diag::Result;

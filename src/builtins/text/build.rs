@@ -123,6 +123,9 @@ builtins! {
         let last_long = texts.shape().iter().rposition(|&extent| extent != 1).unwrap_or(0);
         let axis = if call.args.last().is_some_and(Value::is_numeric) { call.axis(call.len() - 1)? } else { None };
         call.args.truncate(call.len() - usize::from(axis.is_some()));
+        if call.len() > 2 {
+            return Err(call.expected(2, "a dimension"));
+        }
         let delimiters = delimiters(call)?;
         let mut fault = None;
         let lanes = texts.reduce(axis.unwrap_or(last_long), |lane| {

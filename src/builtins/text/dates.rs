@@ -87,7 +87,7 @@ builtins! {
     /// >> fprintf('%d\n', datenum(2024, 3, 1) - datenum('2024-02-01'))
     /// 29
     "t = datenum(text)" | "t = datenum(text, format)" | "t = datenum(Y, M, D, h, m, s)" => |call| {
-        if call.len() > 2 { from_arrays(call.rest(0)) } else { day_numbers(call.arg(0)?, call.text_at(1), true) }.map(Value::from)
+        if call.len() > 2 { from_arrays(call.rest(0)) } else { day_numbers(call.arg(0)?, text_format(call)?, true) }.map(Value::from)
     };
 
     /// The year, month, day, hour, minute and second of each date.
@@ -95,7 +95,7 @@ builtins! {
     /// >> disp(mat2str(datevec('2024-03-01 12:30:00')))
     /// [2024 3 1 12 30 0]
     "V = datevec(t)" | "[Y, M, D, h, m, s] = datevec(text, format)" => |call| {
-        let days = day_numbers(call.arg(0)?, call.text_at(1), false)?;
+        let days = day_numbers(call.arg(0)?, text_format(call)?, false)?;
         if call.outputs > 1 {
             return Ok(Value::list((0..6).map(|which| days.map(|&day| part(day, which)).into()).collect()));
         }
@@ -149,6 +149,14 @@ builtins! {
             _ => day + amount / (1e3 * DAY_SECONDS),
         }).map(Value::from)
     };
+}
+
+/// The second argument, which says how to read the first.
+fn text_format(call: &Call) -> Result<Option<String>> {
+    if call.given(1).is_some() && call.args[0].is_numeric() {
+        bail!("`{}` takes a format only for dates that are text", call.name);
+    }
+    call.optional(1, Call::text)
 }
 
 pub(super) fn day_number(moment: DateTime) -> f64 {

@@ -27,7 +27,7 @@ builtins! {
     /// >> display('done')
     /// done
     "display(X)" | "display(X, name)" => |call| {
-        let text = match call.text_at(1).map(Text::from).or_else(|| call.variable_name(0)) {
+        let text = match call.optional(1, Call::text)?.map(Text::from).or_else(|| call.variable_name(0)) {
             Some(name) => display::named(&name, call.arg(0)?, &call.interp.format),
             None => display::bare(call.arg(0)?, &call.interp.format),
         };

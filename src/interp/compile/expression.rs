@@ -201,6 +201,7 @@ impl Compiler {
 fn literal(expr: &Expr) -> Option<Value> {
     Some(match &expr.kind {
         ExprKind::Imaginary(im) => Complex64::new(0.0, *im).into(),
+        ExprKind::Integer(class, number) => Value::of_class(crate::value::Class::named(class), Array::scalar(*number)),
         ExprKind::Chars(text) => text.as_str().into(),
         ExprKind::String(text) => Value::string(text),
         ExprKind::All | ExprKind::Ignored => Value::Colon,

@@ -8,7 +8,7 @@ pub fn unparse(expr: &Expr, source: &Source) -> String {
     let list = |items: &[Expr]| items.iter().map(text).collect::<Vec<_>>().join(",");
     let grid = |rows: &[Vec<Expr>]| rows.iter().map(|row| list(row)).collect::<Vec<_>>().join(";");
     match &expr.kind {
-        ExprKind::Number(_) | ExprKind::Imaginary(_) => source.slice(expr.span).trim().into(),
+        ExprKind::Number(_) | ExprKind::Imaginary(_) | ExprKind::Integer(..) => source.slice(expr.span).trim().into(),
         ExprKind::Chars(chars) => format!("'{}'", chars.replace('\'', "''")),
         ExprKind::String(chars) => format!("\"{}\"", chars.replace('"', "\"\"")),
         ExprKind::Name(name) => name.clone(),
