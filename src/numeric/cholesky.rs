@@ -1,6 +1,7 @@
 //! Cholesky factorisation of symmetric positive definite matrices.
 
-use super::{Matrix, View, as_faer_mut, parallelism};
+use super::library::{as_faer_mut, factorise};
+use super::{Matrix, View};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{self, LltError};
 use faer::linalg::triangular_solve as triangular;
@@ -16,28 +17,36 @@ pub fn cholesky(a: View) -> Result<Matrix, usize> {
 
 /// Replaces the lower triangle of `a` by its factor, and does not read the rest.
 pub fn cholesky_in_place(a: &mut Matrix) -> Result<(), usize> {
-    let par = parallelism(a.len() * a.nrows() / 6);
-    let mut scratch = MemBuffer::new(factor::cholesky_in_place_scratch::<f64>(a.nrows(), par, Default::default()));
-    let stack = MemStack::new(&mut scratch);
-    match factor::cholesky_in_place(as_faer_mut(a), Default::default(), par, stack, Default::default()) {
-        Ok(_) => Ok(()),
-        Err(LltError::NonPositivePivot { index }) => Err(index),
-    }
+    factorise(a.len() * a.nrows() / 6, |par| {
+        let mut scratch = MemBuffer::new(factor::cholesky_in_place_scratch::<f64>(a.nrows(), par, Default::default()));
+        let stack = MemStack::new(&mut scratch);
+        match factor::cholesky_in_place(as_faer_mut(a), Default::default(), par, stack, Default::default()) {
+            Ok(_) => Ok(()),
+            Err(LltError::NonPositivePivot { index }) => Err(index),
+        }
+    })
 }
 
 /// Replaces the columns in `b` by `a \ b`, given what [`cholesky_in_place`] left of `a`.
 pub fn cholesky_solve(factor: &Matrix, b: &mut [f64]) {
     let (n, lower) = (factor.nrows(), View::from(factor).as_faer());
-    let (cols, par) = (b.len() / n.max(1), parallelism(n * b.len()));
+    let (cols, work) = (b.len() / n.max(1), n * b.len());
     let mut b = faer::MatMut::from_column_major_slice_mut(b, n, cols);
-    triangular::solve_lower_triangular_in_place(lower, b.as_mut(), par);
-    triangular::solve_upper_triangular_in_place(lower.transpose(), b, par);
+    factorise(work, |par| {
+        triangular::solve_lower_triangular_in_place(lower, b.as_mut(), par);
+        triangular::solve_upper_triangular_in_place(lower.transpose(), b, par);
+    });
 }
 
 /// The trace of the inverse of `a`, given what [`cholesky_in_place`] left of it.
 pub fn inverse_trace(factor: &Matrix) -> f64 {
     let mut inverse = Matrix::zeros(factor.nrows(), factor.ncols());
-    let (lower, par) = (View::from(factor).as_faer(), parallelism(factor.len() * factor.nrows() / 6));
-    faer::linalg::triangular_inverse::invert_lower_triangular(as_faer_mut(&mut inverse), lower, par);
+    factorise(factor.len() * factor.nrows() / 6, |par| {
+        faer::linalg::triangular_inverse::invert_lower_triangular(
+            as_faer_mut(&mut inverse),
+            View::from(factor).as_faer(),
+            par,
+        );
+    });
     super::vector::dot(inverse.as_slice(), inverse.as_slice())
 }

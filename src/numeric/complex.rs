@@ -1,7 +1,8 @@
 //! Factorisations of complex matrices, with LAPACK's conventions.
 
+use super::library::from_faer;
 use super::spectral::iterate_on;
-use super::{Eigen, from_faer, reserve};
+use super::{Eigen, reserve};
 use crate::diag::Result;
 use nalgebra::DMatrix;
 use num_complex::Complex64;

@@ -1,6 +1,7 @@
 //! LU factorisation with row pivoting, and what follows from it.
 
-use super::{Matrix, Trouble, View, as_faer_mut, parallelism};
+use super::library::{as_faer_mut, factorise};
+use super::{Matrix, Trouble, View};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::lu::partial_pivoting::factor;
 use faer::linalg::triangular_solve as triangular;
@@ -24,11 +25,20 @@ impl Lu {
         let mut order: Vec<usize> = (0..a.rows()).collect();
         let steps = a.rows().min(a.cols());
         if steps >= BLOCKED {
-            let par = parallelism(packed.len() * steps / 3);
-            let needed = factor::lu_in_place_scratch::<usize, f64>(a.rows(), a.cols(), par, Default::default());
-            let (mut forward, mut backward, mut scratch) = (order.clone(), order.clone(), MemBuffer::new(needed));
-            let stack = MemStack::new(&mut scratch);
-            factor::lu_in_place(as_faer_mut(&mut packed), &mut forward, &mut backward, par, stack, Default::default());
+            let (mut forward, mut backward) = (order.clone(), order.clone());
+            factorise(packed.len() * steps / 3, |par| {
+                let needed = factor::lu_in_place_scratch::<usize, f64>(a.rows(), a.cols(), par, Default::default());
+                let mut scratch = MemBuffer::new(needed);
+                let stack = MemStack::new(&mut scratch);
+                factor::lu_in_place(
+                    as_faer_mut(&mut packed),
+                    &mut forward,
+                    &mut backward,
+                    par,
+                    stack,
+                    Default::default(),
+                );
+            });
             // faer divides by a zero pivot, where nalgebra steps over it as LAPACK does.
             if (0..steps).all(|i| packed[(i, i)] != 0.0) {
                 return Self { packed, order: forward, norm };
@@ -64,9 +74,11 @@ impl Lu {
             self.packed.solve_lower_triangular_with_diag_unchecked_mut(&mut x, 1.0);
             self.packed.solve_upper_triangular_unchecked_mut(&mut x);
         } else {
-            let (factors, par) = (View::from(&self.packed).as_faer(), parallelism(self.packed.len() * b.cols()));
-            triangular::solve_unit_lower_triangular_in_place(factors, as_faer_mut(&mut x), par);
-            triangular::solve_upper_triangular_in_place(factors, as_faer_mut(&mut x), par);
+            let factors = View::from(&self.packed).as_faer();
+            factorise(self.packed.len() * b.cols(), |par| {
+                triangular::solve_unit_lower_triangular_in_place(factors, as_faer_mut(&mut x), par);
+                triangular::solve_upper_triangular_in_place(factors, as_faer_mut(&mut x), par);
+            });
         }
         x
     }
@@ -74,8 +86,10 @@ impl Lu {
     /// `a' \ b`, for a column `b`.
     fn solve_transposed(&self, mut b: Matrix) -> Matrix {
         let factors = View::from(&self.packed).t().as_faer();
-        triangular::solve_lower_triangular_in_place(factors, as_faer_mut(&mut b), faer::Par::Seq);
-        triangular::solve_unit_upper_triangular_in_place(factors, as_faer_mut(&mut b), faer::Par::Seq);
+        factorise(0, |par| {
+            triangular::solve_lower_triangular_in_place(factors, as_faer_mut(&mut b), par);
+            triangular::solve_unit_upper_triangular_in_place(factors, as_faer_mut(&mut b), par);
+        });
         let mut x = b.clone();
         self.order.iter().zip(&b).for_each(|(&row, &value)| x[row] = value);
         x

@@ -4,6 +4,7 @@
 
 mod cholesky;
 pub mod complex;
+mod library;
 mod lu;
 mod memory;
 mod old_normal;
@@ -24,7 +25,9 @@ pub use product::{add_gram, is_tiny_product, multiply, multiply_add, product};
 pub use qr::{Qr, qr};
 pub use random::Random;
 pub use solve::{Solution, Trouble, basic_solution, solve};
-pub use spectral::{Eigen, Svd, eigen, pseudo_inverse, rank, singular_values, svd, symmetric_eigen};
+pub use spectral::{
+    Eigen, Svd, eigen, eigenvalues, pseudo_inverse, rank, singular_values, svd, symmetric_eigen, symmetric_eigenvalues,
+};
 pub use view::View;
 
 pub type Matrix = nalgebra::DMatrix<f64>;
@@ -32,25 +35,4 @@ pub type Matrix = nalgebra::DMatrix<f64>;
 /// The gap from `x` to the next larger double: MATLAB's `eps(x)`.
 pub fn spacing(x: f64) -> f64 {
     x.abs().next_up() - x.abs()
-}
-
-/// How to run a factorisation of about `work` multiplications.
-fn parallelism(work: usize) -> faer::Par {
-    // The number of pieces is fixed, so that the order of additions is the same on any number of cores.
-    if work < 1 << 25 { faer::Par::Seq } else { faer::Par::rayon(4) }
-}
-
-/// faer's ready-made decompositions read a global setting, which by default starts threads for any size.
-fn without_threads<T>(decompose: impl FnOnce() -> T) -> T {
-    faer::set_global_parallelism(faer::Par::Seq);
-    decompose()
-}
-
-fn from_faer<T: nalgebra::Scalar + Copy>(matrix: faer::MatRef<T>) -> nalgebra::DMatrix<T> {
-    nalgebra::DMatrix::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[(i, j)])
-}
-
-fn as_faer_mut(matrix: &mut Matrix) -> faer::MatMut<'_, f64> {
-    let (rows, cols) = matrix.shape();
-    faer::MatMut::from_column_major_slice_mut(matrix.as_mut_slice(), rows, cols)
 }

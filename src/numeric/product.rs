@@ -1,6 +1,6 @@
 //! Matrix products: plain loops where a library's set-up would cost more than the work, faer above that.
 
-use super::{Matrix, View, vector, zeros};
+use super::{Matrix, View, library, vector, zeros};
 use crate::diag::Result;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, MatMut, Par};
@@ -35,7 +35,9 @@ pub fn product(a: View, b: View) -> Result<Matrix> {
 pub fn add_gram(a: View, out: &mut [f64]) {
     let out = MatMut::from_column_major_slice_mut(out, a.cols(), a.cols());
     let (full, lower) = (BlockStructure::Rectangular, BlockStructure::TriangularLower);
-    triangular::matmul(out, lower, Accum::Add, a.t().as_faer(), full, a.as_faer(), full, 1.0, Par::Seq);
+    library::call(Par::Seq, |par| {
+        triangular::matmul(out, lower, Accum::Add, a.t().as_faer(), full, a.as_faer(), full, 1.0, par)
+    });
 }
 
 /// Whether each of `count` sums of `inner` products is made from 0 in order, with no fused step.
@@ -117,5 +119,5 @@ fn blocked(a: View, b: View, out: &mut [f64], accum: Accum) {
         && rayon::current_thread_index().is_none();
     let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
     let par = if shared { Par::rayon(0) } else { Par::Seq };
-    faer::linalg::matmul::matmul(out, accum, a.as_faer(), b.as_faer(), 1.0, par);
+    library::call(par, |par| faer::linalg::matmul::matmul(out, accum, a.as_faer(), b.as_faer(), 1.0, par));
 }

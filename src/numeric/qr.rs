@@ -1,6 +1,7 @@
 //! Householder QR factorisation, with or without column pivoting.
 
-use super::{Matrix, View, as_faer_mut, parallelism, vector, zeros};
+use super::library::{as_faer_mut, factorise};
+use super::{Matrix, View, vector, zeros};
 use crate::diag::Result;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::qr::no_pivoting::factor;
@@ -43,11 +44,14 @@ pub fn qr(a: View, economy: bool, pivoted: bool) -> Result<Qr> {
 /// The triangular factor alone of a tall matrix, by faer's blocked algorithm.
 pub(super) fn triangular_factor(mut a: Matrix) -> Matrix {
     let (rows, cols) = a.shape();
-    let (block, par) = (factor::recommended_block_size::<f64>(rows, cols), parallelism(rows * cols * cols));
+    let block = factor::recommended_block_size::<f64>(rows, cols);
     let mut coefficients = faer::Mat::zeros(block, cols);
-    let mut scratch = MemBuffer::new(factor::qr_in_place_scratch::<f64>(rows, cols, block, par, Default::default()));
-    let stack = MemStack::new(&mut scratch);
-    factor::qr_in_place(as_faer_mut(&mut a), coefficients.as_mut(), par, stack, Default::default());
+    factorise(rows * cols * cols, |par| {
+        let mut scratch =
+            MemBuffer::new(factor::qr_in_place_scratch::<f64>(rows, cols, block, par, Default::default()));
+        let stack = MemStack::new(&mut scratch);
+        factor::qr_in_place(as_faer_mut(&mut a), coefficients.as_mut(), par, stack, Default::default());
+    });
     Matrix::from_fn(cols, cols, |i, j| if i <= j { a[(i, j)] } else { 0.0 })
 }
 

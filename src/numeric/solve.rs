@@ -64,7 +64,7 @@ fn shortened(a: View, b: View) -> Result<(Matrix, Matrix)> {
         return Ok((a.to_matrix(), b.to_matrix()));
     }
     let mut joined = zeros(a.rows(), width)?;
-    let (mut left, mut right) = super::as_faer_mut(&mut joined).split_at_col_mut(unknowns);
+    let (mut left, mut right) = super::library::as_faer_mut(&mut joined).split_at_col_mut(unknowns);
     left.copy_from(a.as_faer());
     right.copy_from(b.as_faer());
     let r = triangular_factor(joined);

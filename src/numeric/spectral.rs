@@ -1,6 +1,7 @@
 //! Singular values and eigenvalues. These iterate, so NaN and Inf are refused first.
 
-use super::{Matrix, View, from_faer, product, reserve, spacing, without_threads};
+use super::library::{self, from_faer};
+use super::{Matrix, View, product, reserve, spacing};
 use crate::diag::Result;
 use crate::{bail, error};
 use nalgebra::DMatrix;
@@ -37,7 +38,7 @@ pub(super) fn iterate_on<T, E>(is_finite: bool, what: &str, decompose: impl FnOn
     if !is_finite {
         bail!("cannot find the {what} of a matrix that contains NaN or Inf");
     }
-    without_threads(decompose).map_err(|_| error!("the search for the {what} did not converge"))
+    library::decompose(decompose).map_err(|_| error!("the search for the {what} did not converge"))
 }
 
 pub fn singular_values(a: View) -> Result<Vec<f64>> {
@@ -79,6 +80,20 @@ pub fn eigen(a: View) -> Result<Eigen<Complex64>> {
     }
     let found = iterate(a, "eigenvalues", |a| a.eigen())?;
     Ok(Eigen::normalised(found.S().column_vector().iter().copied().collect(), from_faer(found.U())))
+}
+
+/// Those of [`symmetric_eigen`] alone.
+pub fn symmetric_eigenvalues(a: View) -> Result<Vec<f64>> {
+    if a.data.is_empty() {
+        Ok(Vec::new())
+    } else {
+        iterate(a, "eigenvalues", |a| a.self_adjoint_eigenvalues(faer::Side::Lower))
+    }
+}
+
+/// Those of [`eigen`] alone.
+pub fn eigenvalues(a: View) -> Result<Vec<Complex64>> {
+    if a.data.is_empty() { Ok(Vec::new()) } else { iterate(a, "eigenvalues", |a| a.eigenvalues()) }
 }
 
 fn count_significant(a: View, values: &[f64], tolerance: Option<f64>) -> usize {

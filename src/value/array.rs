@@ -215,6 +215,21 @@ impl<T: Element> Array<T> {
         self.map_lanes(axis, 1, |lane, out| out[0] = reduce(lane))
     }
 
+    /// Folds each lane from `start` on. Memory is read in order, whatever the axis.
+    pub fn fold<U: Element + Copy>(&self, axis: usize, start: U, step: impl Fn(U, &T) -> U) -> Result<Array<U>> {
+        let (before, along, _) = self.shape.split_at_axis(axis);
+        if before <= 1 || along == 0 {
+            return self.reduce(axis, |lane| lane.iter().fold(start, &step));
+        }
+        let mut results = Array::filled(self.shape.with_extent(axis, 1), start)?;
+        for (results, block) in results.chunks_mut(before).zip(self.chunks(before * along)) {
+            for column in block.chunks(before) {
+                results.iter_mut().zip(column).for_each(|(result, x)| *result = step(*result, x));
+            }
+        }
+        Ok(results)
+    }
+
     /// Makes room for `count` elements in all, doubling so that growth in a loop is amortised.
     pub(super) fn make_room(&mut self, count: usize) -> Result<()> {
         if count > self.data.capacity() {

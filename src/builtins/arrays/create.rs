@@ -199,7 +199,8 @@ fn eps(call: &mut Call) -> Result<Value> {
 
 fn spaced(first: f64, last: f64, count: f64) -> Result<Array<f64>> {
     let (count, gaps) = (count as usize, count.floor() - 1.0);
-    let mut points = Array::from_fn(1, count, |_, nth| first + f64::from(nth as u32) * (last - first) / gaps)?;
+    let mut points = Array::from_fn(count, 1, |nth, _| first + f64::from(nth as u32) * (last - first) / gaps)?
+        .reshaped(Shape::matrix(1, count));
     if let Some(end) = points.last_mut() {
         *end = last;
     }

@@ -197,14 +197,17 @@ fn accumulate(call: &mut Call) -> Result<Value> {
     let place = |row: usize| {
         (0..needed.len()).rev().fold(0, |at, axis| at * shape.extent(axis) + *subscripts.at(row, axis) as usize - 1)
     };
-    let mut members = numeric::reserve(subscripts.rows())?;
     let mut result = Array::filled(shape.clone(), call.scalar_or(4, 0.0)?)?;
-    members.extend((0..subscripts.rows()).map(|row| (place(row), values[row.min(values.len() - 1)])));
+    let each = (0..subscripts.rows()).map(|row| (place(row), values[row.min(values.len() - 1)]));
     let Some(function) = call.given(3).cloned() else {
-        members.iter().for_each(|&(at, _)| result[at] = 0.0);
-        members.iter().for_each(|&(at, value)| result[at] += value);
+        if call.given(4).is_some() {
+            each.clone().for_each(|(at, _)| result[at] = 0.0);
+        }
+        each.for_each(|(at, value)| result[at] += value);
         return Ok(result.into());
     };
+    let mut members = numeric::reserve(subscripts.rows())?;
+    members.extend(each);
     members.sort_by_key(|&(at, _)| at);
     let mut cells = None;
     for group in members.chunk_by(|a, b| a.0 == b.0) {

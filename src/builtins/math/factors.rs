@@ -18,7 +18,10 @@ builtins! {
     /// 1 3
     "d = eig(A)" | "[V, D] = eig(A)" | "[V, D] = eig(A, B, 'vector')" => |call| {
         let (as_vector, as_matrix) = (call.take_flag("vector"), call.take_flag("matrix"));
-        let (values, vectors) = eigenproblem(call, call.len() > 1)?;
+        let (values, vectors) = match call.len().max(call.outputs) {
+            1 => (check_square(call, 0).and_then(|()| call.convert(0, eigenvalues))?, Value::Unset),
+            _ => eigenproblem(call, call.len() > 1)?,
+        };
         let values = if as_matrix || (call.outputs > 1 && !as_vector) { diagonal(&values, values.len(), values.len())? } else { values.into() };
         Ok(if call.outputs > 1 { Value::list(vec![vectors, values]) } else { like_first(call, values)? })
     };
@@ -132,8 +135,17 @@ fn is_symmetric(a: &Array<f64>) -> bool {
     a.rows() == a.cols() && (0..a.cols()).all(|col| (0..col).all(|row| a.at(row, col) == a.at(col, row)))
 }
 
-/// The eigenvalues of a square matrix as a column, and the eigenvectors.
-pub(super) fn eigenpairs(a: &Value) -> Result<(Array<Complex64>, Value)> {
+/// The eigenvalues of a square matrix, as a column.
+pub(super) fn eigenvalues(a: &Value) -> Result<Array<Complex64>> {
+    Ok(Array::column(match a.real() {
+        Ok(a) if is_symmetric(&a) => numeric::symmetric_eigenvalues(a.view())?.iter().map(Complex64::from).collect(),
+        Ok(a) => numeric::eigenvalues(a.view())?,
+        Err(_) => return Ok(eigenpairs(a)?.0),
+    }))
+}
+
+/// As [`eigenvalues`], with the eigenvectors.
+fn eigenpairs(a: &Value) -> Result<(Array<Complex64>, Value)> {
     let pairs = match as_complex(a) {
         Some(a) => complex::eigen(&a)?,
         None if is_symmetric(&*a.real()?) => {

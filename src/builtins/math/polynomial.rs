@@ -1,6 +1,6 @@
 //! Polynomials, as rows of coefficients with the highest power first.
 
-use super::factors::eigenpairs;
+use super::factors::eigenvalues;
 use super::linear::{check_square, value_of};
 use crate::diag::Result;
 use crate::interp::Call;
@@ -44,7 +44,7 @@ builtins! {
         let p = &given[given.iter().position(|&c| c != Complex64::ZERO).unwrap_or(given.len())..];
         let degree = p.iter().rposition(|&c| c != Complex64::ZERO).unwrap_or(0);
         let companion = Array::from_fn(degree, degree, |row, col| if row == 0 { -p[col + 1] / p[0] } else { f64::from(row == col + 1).into() })?;
-        let mut roots = eigenpairs(&companion.into())?.0.into_data();
+        let mut roots = eigenvalues(&companion.into())?.into_data();
         roots.sort_by(|a, b| b.norm().total_cmp(&a.norm()).then(b.im.total_cmp(&a.im)));
         roots.resize(p.len().saturating_sub(1), Complex64::ZERO);
         Ok(Array::column(roots).into())

@@ -28,6 +28,7 @@ builtins! {
     /// 120
     "P = prod(A)" | "P = prod(A, dim, ...)" => |call| total(call, |job| match &job.values {
         Value::Complex(numbers) => Ok(numbers.reduce(job.axis, |lane| lane.iter().product::<Complex64>())?.into()),
+        Value::Real(numbers) if !job.omit_nan => Ok(numbers.fold(job.axis, 1.0, |product, x| product * x)?.into()),
         _ => job.each_lane(|lane| lane.iter().product()),
     });
 
@@ -55,7 +56,7 @@ builtins! {
             Value::Num(_) | Value::Real(_) | Value::Typed(..) => job.values.real()?.map(|&x| x != 0.0 && !(wanted && x.is_nan())).into(),
             other => other.logical()?,
         };
-        Ok(flags.reduce(job.axis, |lane| lane.contains(&wanted) == wanted)?.into())
+        Ok(flags.fold(job.axis, false, |is_found, &flag| is_found | (flag == wanted))?.map(|&is_found| is_found == wanted).into())
     };
 
     /// Running sums, products, largest or smallest values. The options are 'reverse' and 'omitnan'.
@@ -157,25 +158,18 @@ impl Reduction {
     }
 
     fn sum(&self) -> Result<Value> {
-        let shape = self.values.shape();
-        let (before, along, _) = shape.split_at_axis(self.axis);
+        let is_across = self.values.shape().split_at_axis(self.axis).0 > 1;
         match &self.values {
             Value::Complex(numbers) if self.omit_nan => {
                 Ok(numbers.reduce(self.axis, |lane| known(lane).sum::<Complex64>())?.into())
             }
             Value::Complex(numbers) => Ok(numbers.reduce(self.axis, |lane| lane.iter().sum::<Complex64>())?.into()),
-            Value::Logical(flags) => {
-                Ok(flags.reduce(self.axis, |lane| lane.iter().filter(|&&flag| flag).count() as f64)?.into())
-            }
-            // Across columns, adding whole columns reads memory in order.
-            Value::Real(numbers) if before > 1 && along > 0 && !self.omit_nan => {
-                let mut totals = Array::filled(shape.with_extent(self.axis, 1), 0.0)?;
-                for (total, block) in totals.chunks_mut(before).zip(numbers.chunks(before * along)) {
-                    for column in block.chunks(before) {
-                        total.iter_mut().zip(column).for_each(|(total, x)| *total += x);
-                    }
-                }
-                Ok(totals.into())
+            Value::Logical(flags) => Ok(flags
+                .fold(self.axis, 0, |count: usize, &flag| count + usize::from(flag))?
+                .map(|&count| count as f64)
+                .into()),
+            Value::Real(numbers) if is_across && !self.omit_nan => {
+                Ok(numbers.fold(self.axis, 0.0, |sum, x| sum + x)?.into())
             }
             _ => self.each_lane(vector::sum),
         }
@@ -246,8 +240,8 @@ fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, 
         let are_logical = call.args[..2].iter().all(Value::is_logical);
         let (a, b) = (call.real(0)?, call.real(1)?);
         call.args.clear();
-        let either = |x: f64, y: f64| if keeps_nan && (x.is_nan() || y.is_nan()) { f64::NAN } else { pick(x, y) };
-        let picked = ops::broadcast_real(a, b, either)?;
+        let or_nan = |x: f64, y: f64| if x.is_nan() || y.is_nan() { f64::NAN } else { pick(x, y) };
+        let picked = if keeps_nan { ops::broadcast_real(a, b, or_nan)? } else { ops::broadcast_real(a, b, pick)? };
         return Ok(if are_logical { picked.map(|&x| x != 0.0).into() } else { Value::of_class(class, picked) });
     }
     let (was_null, is_linear) = (call.args[0].shape() == Shape::EMPTY, call.take_flag("linear"));
@@ -265,6 +259,10 @@ fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, 
         let none =
             Value::from(Array::<f64>::new(if was_null { Shape::EMPTY } else { keys.shape().clone() }, Vec::new()));
         return Ok(Value::list(vec![none.clone(), none]));
+    }
+    if let (Value::Real(numbers), ..=1, false, 2..) = (&job.values, call.outputs, keeps_nan || by_size, before) {
+        let better = |best: f64, &x: &f64| if beats(x, best) || best.is_nan() { x } else { best };
+        return Ok(numbers.fold(job.axis, f64::NAN, better)?.into());
     }
     let best = keys.reduce(job.axis, |lane| {
         let first_nan = keeps_nan.then(|| lane.iter().position(|x| x.is_nan())).flatten();
@@ -285,13 +283,28 @@ fn cumulative(call: &mut Call) -> Result<Value> {
         reverse: bool,
         step: impl Fn(T, T) -> T,
     ) -> Result<Array<T>> {
-        values.map_lanes(axis, values.shape().extent(axis), |lane, out| {
-            let mut total = None;
-            for at in (0..lane.len()).map(|nth| if reverse { lane.len() - 1 - nth } else { nth }) {
-                out[at] = total.map_or(lane[at], |total| step(total, lane[at]));
-                total = Some(out[at]);
+        let (before, along, _) = values.shape().split_at_axis(axis);
+        let mut totals = Array::collect(values.shape().clone(), values.iter().copied())?;
+        for block in totals.chunks_mut((before * along).max(1)) {
+            if reverse {
+                block.reverse();
             }
-        })
+            if before == 1 {
+                block.iter_mut().reduce(|total, x| {
+                    *x = step(*total, *x);
+                    x
+                });
+            } else {
+                block.chunks_mut(before).reduce(|totals, column| {
+                    column.iter_mut().zip(totals).for_each(|(x, total)| *x = step(*total, *x));
+                    column
+                });
+            }
+            if reverse {
+                block.reverse();
+            }
+        }
+        Ok(totals)
     }
     if call.args[0].is_null() {
         return Ok(Value::empty());
@@ -307,6 +320,9 @@ fn cumulative(call: &mut Call) -> Result<Value> {
     let (step, neutral): (fn(f64, f64) -> f64, f64) = match (call.name, &job.values) {
         ("cumsum", Value::Complex(numbers)) => return Ok(running(numbers, job.axis, reverse, |a, b| a + b)?.into()),
         ("cumprod", Value::Complex(numbers)) => return Ok(running(numbers, job.axis, reverse, |a, b| a * b)?.into()),
+        ("cumsum", Value::Real(numbers)) if !job.omit_nan => {
+            return Ok(running(numbers, job.axis, reverse, |a, b| a + b)?.into());
+        }
         ("cumsum", _) => (|a, b| a + b, 0.0),
         ("cumprod", _) => (|a, b| a * b, 1.0),
         ("cummax", _) if keeps_nan => (|a, b| if a > b || a.is_nan() { a } else { b }, f64::NAN),
@@ -321,9 +337,13 @@ fn cumulative(call: &mut Call) -> Result<Value> {
 
 fn diff(call: &mut Call) -> Result<Value> {
     fn once<T: Element + Copy + std::ops::Sub<Output = T>>(values: &Array<T>, axis: usize) -> Result<Array<T>> {
-        values.map_lanes(axis, values.shape().extent(axis).saturating_sub(1), |lane, out| {
-            out.iter_mut().zip(lane.array_windows()).for_each(|(out, &[a, b])| *out = b - a);
-        })
+        let (before, along, _) = values.shape().split_at_axis(axis);
+        let shape = values.shape().with_extent(axis, along.saturating_sub(1));
+        let mut differences = crate::numeric::reserve(shape.count())?;
+        for block in values.chunks((before * along).max(1)) {
+            differences.extend(block[before..].iter().zip(block).map(|(&later, &earlier)| later - earlier));
+        }
+        Ok(Array::new(shape, differences))
     }
     let (times, chosen_axis) = (if call.given(1).is_some() { call.count(1)? } else { 1 }, call.axis(2)?);
     let mut values = call.take(0)?;

@@ -2,7 +2,7 @@
 
 use crate::diag::Result;
 use crate::nn::{Data, Network, Port, Source, build};
-use crate::numeric::{Matrix, View, basic_solution, product, symmetric_eigen, zeros};
+use crate::numeric::{Matrix, View, basic_solution, product, symmetric_eigenvalues, zeros};
 
 /// The basic solution `[W b]` of `W * inputs + b = targets`; `W` alone if there is to be no bias.
 pub fn least_squares(inputs: View, targets: View, bias: bool) -> Result<Matrix> {
@@ -65,6 +65,6 @@ pub fn stable_rate(inputs: View, bias: bool) -> Result<f64> {
     }
     // Both products have the same largest eigenvalue, so the smaller will do.
     let short = if inputs.nrows() <= inputs.ncols() { View::from(&inputs) } else { View::from(&inputs).t() };
-    let values = symmetric_eigen((&product(short, short.t())?).into())?.values;
+    let values = symmetric_eigenvalues((&product(short, short.t())?).into())?;
     values.last().map(|largest| 0.9999 / largest).ok_or_else(|| crate::error!("the inputs are empty"))
 }
