@@ -48,7 +48,7 @@ fn decode(bytes: &[u8]) -> Result<Picture> {
     let stride = usize::from(color.channel_count());
     let channels = stride - usize::from(color.has_alpha());
     let (class, samples): (_, Vec<u16>) = match usize::from(color.bytes_per_pixel()) / stride {
-        1 => (Class::UInt8, picture.as_bytes().iter().map(|&byte| byte.into()).collect()),
+        1 => (Class::UInt8, picture.as_bytes().iter().map(|&byte| u16::from(byte)).collect()),
         2 => (Class::UInt16, picture.as_bytes().as_chunks().0.iter().map(|&pair| u16::from_ne_bytes(pair)).collect()),
         _ => bail!("pictures with floating-point samples are not supported"),
     };
