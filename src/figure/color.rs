@@ -9,9 +9,9 @@ impl Color {
     pub const RED: Self = Self(255, 0, 0);
     pub const GREEN: Self = Self(0, 255, 0);
     pub const BLUE: Self = Self(0, 0, 255);
-    pub const CYAN: Self = Self(0, 255, 255);
+    const CYAN: Self = Self(0, 255, 255);
     pub const MAGENTA: Self = Self(255, 0, 255);
-    pub const YELLOW: Self = Self(255, 255, 0);
+    const YELLOW: Self = Self(255, 255, 0);
     pub const GREY: Self = Self(128, 128, 128);
     /// The near-black of axis lines and their labels.
     pub const INK: Self = Self(38, 38, 38);

@@ -165,12 +165,15 @@ impl Interp {
     fn index(&mut self, mut value: Value, mut subscripts: Subscripts, outputs: usize) -> Result<Value> {
         let mut done = 0;
         while done < subscripts.len() {
-            if let (Value::Object(object), [Subscript::Field(name), Subscript::Paren(arguments)]) =
-                (&value, &subscripts[done..])
+            if let (Value::Object(object), Subscript::Field(name)) = (&value, &subscripts[done])
                 && object.has_method(name)
             {
-                let arguments = std::iter::once(&value).chain(arguments).cloned().collect();
-                return self.call_builtin(name, arguments, outputs);
+                let arguments = match &subscripts[done + 1..] {
+                    [] => &[][..],
+                    [Subscript::Paren(arguments)] => &arguments[..],
+                    _ => return Err(crate::error!("`{name}` gives nothing to index")),
+                };
+                return self.call_builtin(name, std::iter::once(&value).chain(arguments).cloned().collect(), outputs);
             }
             let outputs = if done + 1 == subscripts.len() { outputs } else { 1 };
             let is_callable = match &value {

@@ -12,6 +12,7 @@ mod random;
 mod rearrange;
 mod sets;
 mod sort;
+mod sparse;
 mod special;
 mod streams;
 mod structs;
@@ -27,6 +28,7 @@ pub const FILES: &[&[Builtin]] = &[
     cells::BUILTINS,
     create::BUILTINS,
     find::BUILTINS,
+    sparse::BUILTINS,
     inspect::BUILTINS,
     classes::BUILTINS,
     map::BUILTINS,

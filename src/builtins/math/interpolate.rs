@@ -262,6 +262,9 @@ fn on_grid(call: &mut Call) -> Result<Value> {
         None => "linear",
     };
     let method = if method == "cubic" { "v5cubic" } else { method };
+    if call.len() > 5 {
+        return Err(call.expected(5, "a method, such as 'linear'"));
+    }
     if call.len() == 2 {
         let (step, size) = ((-(call.count(1)? as f64)).exp2(), call.args[0].shape());
         let finer = |count: usize| {

@@ -2,6 +2,7 @@
 
 mod bars;
 mod context;
+mod dialogs;
 mod export;
 mod functions;
 mod handles;
@@ -50,4 +51,5 @@ pub const FILES: &[&[Builtin]] = &[
     toolbox::weights::BUILTINS,
     voronoi::BUILTINS,
     windows::BUILTINS,
+    dialogs::BUILTINS,
 ];

@@ -340,7 +340,7 @@ fn normalize(call: &mut Call) -> Result<Value> {
         _ => &[],
     };
     let kind = if call.len() == at + 2 && call.text_at(at + 1).is_some() && !kinds.is_empty() {
-        call.choice(at + 1, kinds).inspect(|_| drop(call.args.pop()))?
+        call.take_word(at + 1, kinds)?
     } else {
         ""
     };
@@ -353,6 +353,9 @@ fn normalize(call: &mut Call) -> Result<Value> {
         }
         let scaled = apply(BinaryOp::Divide, apply(BinaryOp::Subtract, call.take(0)?, centre.clone())?, scale.clone())?;
         return Ok(Value::list(vec![scaled, centre, scale]));
+    }
+    if call.len() > at + 2 {
+        return Err(call.expected(at + 2, "nothing after the method and its setting"));
     }
     let setting = call.given(at + 1).map(|_| {
         if call.text_at(at + 1).is_some() { Err(call.expected(at + 1, "numbers")) } else { call.real(at + 1) }

@@ -1,0 +1,117 @@
+//! Arrays built from lists of subscripts and values. A sparse matrix is an ordinary one here.
+
+use crate::diag::Result;
+use crate::interp::Call;
+use crate::value::index::position;
+use crate::value::{Array, Shape, Value};
+use crate::{bail, builtins, numeric};
+use smallvec::smallvec;
+
+builtins! {
+    /// Collects values by their subscripts, one row of `subs` each, and sums each group or applies a function to it.
+    ///
+    /// >> disp(accumarray([1; 3; 1], [10; 20; 5])')
+    /// 15 0 20
+    "A = accumarray(subs, values)" | "A = accumarray(subs, values, size, f, fill)" => accumulate;
+
+    /// There is no sparse type: `sparse` builds an ordinary matrix, adding up the values v at rows i and columns j.
+    ///
+    /// >> disp(full(sparse([2 1], [1 2], 5)))
+    /// 0 5
+    /// 5 0
+    "S = sparse(A)" | "S = sparse(m, n)" | "S = sparse(i, j, v, m, n, room)" | "A = full(S)" => |call| match call.len() {
+        1 => call.take(0),
+        2 => Ok(Array::filled(call.size(0)?, 0.0)?.into()),
+        4 => bail!("`sparse` takes the numbers of rows and of columns together"),
+        count => {
+            let (rows, cols) = (call.real(0)?, call.real(1)?);
+            let pairs = rows.len().max(cols.len());
+            if [rows.len(), cols.len()].iter().any(|&given| given != 1 && given != pairs) {
+                bail!("`sparse` needs as many rows as columns, but got {} and {}", rows.len(), cols.len());
+            }
+            let subscripts = Array::from_fn(pairs, 2, |at, axis| [&rows, &cols][axis][at % [&rows, &cols][axis].len()])?;
+            let size = if count > 4 { Value::row(vec![call.scalar(3)?, call.scalar(4)?]) } else { Value::empty() };
+            call.args = smallvec![subscripts.into(), call.take(2)?, size];
+            accumulate(call)
+        }
+    };
+
+    /// An m-by-n matrix with the columns of B on its diagonals d, where 0 is the main one and 1 that above it.
+    ///
+    /// >> disp(spdiags([1 4; 2 5; 3 6], [0 1], 3, 3))
+    /// 1 5 0
+    /// 0 2 6
+    /// 0 0 3
+    "S = spdiags(B, d, m, n)" => |call| {
+        let (bands, offsets, rows, cols) = (call.matrix(0)?, call.real(1)?, call.count(2)?, call.count(3)?);
+        if bands.cols() != offsets.len() || bands.rows() < rows.min(cols) {
+            return Err(call.expected(0, &format!("a column of {} numbers for each diagonal", rows.min(cols))));
+        }
+        let element = |row: usize, col: usize| {
+            let here = (0..offsets.len()).filter(|&band| offsets[band] == col as f64 - row as f64);
+            here.fold(0.0, |sum, band| sum + bands.at(if rows >= cols { col } else { row }, band))
+        };
+        Ok(Array::from_fn(rows, cols, element)?.into())
+    };
+
+    /// Always false, as there is no sparse type.
+    ///
+    /// >> disp(issparse(eye(2)))
+    /// 0
+    "tf = issparse(A)" => |_| Ok(false.into());
+}
+
+fn accumulate(call: &mut Call) -> Result<Value> {
+    if let Value::Cell(lists) = &call.args[0] {
+        let columns = lists.try_map(|list| list.clone().reshaped(Shape::matrix(list.len(), 1)))?;
+        call.args[0] = crate::value::concat(1, &columns)?;
+    }
+    let (subscripts, values) = (call.matrix(0)?, call.real(1)?);
+    if subscripts.iter().any(|&subscript| position(subscript).is_none())
+        || (subscripts.cols() == 0 && subscripts.rows() > 0)
+    {
+        return Err(call.expected(0, "positive whole subscripts"));
+    }
+    if values.len() != 1 && values.len() != subscripts.rows() {
+        return Err(call.expected(1, &format!("one value, or {} of them", subscripts.rows())));
+    }
+    let needed: Vec<usize> =
+        (0..subscripts.cols()).map(|axis| subscripts.col(axis).iter().fold(0.0, |a, &b| b.max(a)) as usize).collect();
+    let shape = Shape::new(&if call.given(2).is_some() {
+        call.real(2)?.iter().map(|&extent| extent as usize).collect()
+    } else {
+        needed.clone()
+    });
+    if needed.iter().enumerate().any(|(axis, &need)| need > shape.indexed_extent(axis, needed.len())) {
+        bail!("the subscripts given to `{}` exceed the size {shape}", call.name);
+    }
+    let place = |row: usize| {
+        (0..needed.len()).rev().fold(0, |at, axis| at * shape.extent(axis) + *subscripts.at(row, axis) as usize - 1)
+    };
+    let mut result = Array::filled(shape.clone(), call.scalar_or(4, 0.0)?)?;
+    let each = (0..subscripts.rows()).map(|row| (place(row), values[row.min(values.len() - 1)]));
+    let Some(function) = call.given(3).cloned() else {
+        if call.given(4).is_some() {
+            each.clone().for_each(|(at, _)| result[at] = 0.0);
+        }
+        each.for_each(|(at, value)| result[at] += value);
+        return Ok(result.into());
+    };
+    let mut members = numeric::reserve(subscripts.rows())?;
+    members.extend(each);
+    members.sort_by_key(|&(at, _)| at);
+    let mut cells = None;
+    for group in members.chunk_by(|a, b| a.0 == b.0) {
+        match call.interp.call(&function, smallvec![Value::column(group.iter().map(|member| member.1).collect())], 1)? {
+            Value::Cell(item) if item.len() == 1 => {
+                let cells = match &mut cells {
+                    Some(cells) => cells,
+                    none => none.insert(Array::filled(shape.clone(), Value::empty())?),
+                };
+                cells[group[0].0] = item[0].clone();
+            }
+            number => result[group[0].0] = number.scalar()?,
+        }
+    }
+    Ok(cells.map_or_else(|| result.into(), Value::from))
+}
