@@ -86,6 +86,12 @@ builtins! {
     /// >> disp(mvnpdf([0 0], [0 0], eye(2)))
     /// 0.1592
     "y = mvnpdf(X)" | "y = mvnpdf(X, mu, sigma)" => |call| {
+        // With a covariance of several dimensions, a column can only be one point.
+        if call.given(2).is_some_and(|sigma| sigma.cols() > 1) {
+            for column in call.args[..2].iter_mut().filter(|given| given.shape().is_column()) {
+                *column = column.real()?.transposed()?.into();
+            }
+        }
         let centre = call.given(1).cloned().unwrap_or(0.0.into()).real()?;
         let offsets = ops::broadcast_real(call.matrix(0)?, centre, |x, mu| x - mu)?.transposed()?;
         let side = offsets.rows();
