@@ -118,7 +118,11 @@ pub fn main() -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> Result<u8> {
     let Arguments { command, file, eval, saving: Saving { mut figures }, no_pause, ascii, lang } = arguments;
-    let look = Look { ascii, color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
+    let color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    // The Windows console prints colour codes as text until it is asked, by this call, to obey them.
+    #[cfg(windows)]
+    let color = color && crossterm::ansi_support::supports_ansi();
+    let look = Look { ascii, color };
     let (settings, is_screen) =
         (Settings { look, no_pause, is_prompt: true }, stdin().is_terminal() && stdout().is_terminal());
     let lang = lang.unwrap_or_else(Lang::of_locale);

@@ -3,7 +3,7 @@
 use super::library::{as_faer_mut, factorise};
 use super::{Matrix, Trouble, View};
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::lu::partial_pivoting::factor;
+use faer::linalg::lu::partial_pivoting::{factor, inverse};
 use faer::linalg::triangular_solve as triangular;
 
 /// The order from which faer's blocked algorithm is quicker than nalgebra's.
@@ -83,6 +83,18 @@ impl Lu {
         x
     }
 
+    fn inverse(&self) -> Matrix {
+        let (n, factors) = (self.steps(), View::from(&self.packed).as_faer());
+        let (mut result, mut backward) = (Matrix::zeros(n, n), vec![0; n]);
+        self.order.iter().enumerate().for_each(|(at, &row)| backward[row] = at);
+        factorise(n * n * n / 2, |par| {
+            let mut scratch = MemBuffer::new(inverse::inverse_scratch::<usize, f64>(n, par));
+            let order = faer::perm::PermRef::new_checked(&self.order, &backward, n);
+            inverse::inverse(as_faer_mut(&mut result), factors, factors, order, par, MemStack::new(&mut scratch));
+        });
+        result
+    }
+
     /// `a' \ b`, for a column `b`.
     fn solve_transposed(&self, mut b: Matrix) -> Matrix {
         let factors = View::from(&self.packed).t().as_faer();
@@ -152,6 +164,7 @@ pub fn inverse(a: View) -> (Matrix, Option<Trouble>) {
     let (factors, n) = (Lu::new(a), a.rows());
     match factors.trouble() {
         Some(Trouble::Singular) => (Matrix::from_element(n, n, f64::INFINITY), Some(Trouble::Singular)),
+        trouble if n >= BLOCKED => (factors.inverse(), trouble),
         trouble => (factors.solve((&Matrix::identity(n, n)).into()), trouble),
     }
 }

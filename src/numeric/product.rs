@@ -9,6 +9,8 @@ use faer::{Accum, MatMut, Par};
 const TINY: usize = 128;
 /// Multiplications up to which vector loops that do not rearrange the matrices win.
 const SMALL: usize = 4096;
+/// The order from which it pays to make only half of `a' * a`.
+const GRAM: usize = 32;
 /// Multiplications from which threads pay.
 const LARGE: usize = 1 << 21;
 
@@ -33,11 +35,13 @@ pub fn product(a: View, b: View) -> Result<Matrix> {
 
 /// Adds `a' * a` to the lower triangle of the square `out`, on this thread.
 pub fn add_gram(a: View, out: &mut [f64]) {
-    let out = MatMut::from_column_major_slice_mut(out, a.cols(), a.cols());
+    lower_product(a.t(), a, out, Accum::Add, Par::Seq);
+}
+
+fn lower_product(a: View, b: View, out: &mut [f64], accum: Accum, par: Par) {
+    let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
     let (full, lower) = (BlockStructure::Rectangular, BlockStructure::TriangularLower);
-    library::call(Par::Seq, |par| {
-        triangular::matmul(out, lower, Accum::Add, a.t().as_faer(), full, a.as_faer(), full, 1.0, par)
-    });
+    library::call(par, |par| triangular::matmul(out, lower, accum, a.as_faer(), full, b.as_faer(), full, 1.0, par));
 }
 
 /// Whether each of `count` sums of `inner` products is made from 0 in order, with no fused step.
@@ -117,7 +121,13 @@ fn blocked(a: View, b: View, out: &mut [f64], accum: Accum) {
     let shared = out.len().saturating_mul(a.cols()) >= LARGE
         && a.rows().min(b.cols()) > 1
         && rayon::current_thread_index().is_none();
-    let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
     let par = if shared { Par::rayon(0) } else { Par::Seq };
+    let is_gram = std::ptr::eq(a.data, b.data) && a.transposed != b.transposed && a.rows() == b.cols();
+    if is_gram && accum == Accum::Replace && a.rows() >= GRAM && a.data.len() > SMALL {
+        let order = a.rows();
+        lower_product(a, b, out, accum, par);
+        return (1..order).for_each(|col| (0..col).for_each(|row| out[row + col * order] = out[col + row * order]));
+    }
+    let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
     library::call(par, |par| faer::linalg::matmul::matmul(out, accum, a.as_faer(), b.as_faer(), 1.0, par));
 }

@@ -1,12 +1,14 @@
 //! Householder QR factorisation, with or without column pivoting.
 
-use super::library::{as_faer_mut, factorise};
+use super::library::{as_faer_mut, decompose, factorise, from_faer};
 use super::{Matrix, View, vector, zeros};
 use crate::diag::Result;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::qr::no_pivoting::factor;
 use rayon::prelude::*;
 
+/// The order from which faer's blocked algorithm is quicker.
+const BLOCKED: usize = 200;
 /// Elements left to reflect from which threads pay.
 const SHARED_STEP: usize = 1 << 17;
 
@@ -19,9 +21,18 @@ pub struct Qr {
 
 /// The factors, with LAPACK's signs. `economy` leaves out the columns of `q` that meet only zeros.
 pub fn qr(a: View, economy: bool, pivoted: bool) -> Result<Qr> {
-    let factors = Reflections::new(a.to_matrix(), pivoted);
     let kept = if economy { a.rows().min(a.cols()) } else { a.rows() };
     let mut q = zeros(a.rows(), kept)?;
+    if !pivoted && a.rows().min(a.cols()) >= BLOCKED && a.is_finite() {
+        return Ok(decompose(|| {
+            let found = a.as_faer().qr();
+            let (q, r) =
+                if economy { (found.compute_thin_Q(), found.thin_R()) } else { (found.compute_Q(), found.R()) };
+            let r = Matrix::from_fn(kept, a.cols(), |i, j| if i < r.nrows() { r[(i, j)] } else { 0.0 });
+            Qr { q: from_faer(q.as_ref()), r, order: (0..a.cols()).collect() }
+        }));
+    }
+    let factors = Reflections::new(a.to_matrix(), pivoted);
     q.fill_diagonal(1.0);
     // A few columns meet each reflection while it is in the cache.
     const GROUP: usize = 8;

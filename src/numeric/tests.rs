@@ -58,6 +58,23 @@ proptest! {
 }
 
 #[test]
+fn large_matrices_give_what_small_ones_would() {
+    let (tall, square) = (noise(230, 201, 6), noise(70, 70, 7));
+    let dependent = Matrix::from_fn(201, 210, |i, j| tall[(i, j % 50)]);
+    for (a, economy) in [(&tall, true), (&tall, false), (&dependent, false)] {
+        let Qr { q, r, .. } = qr(a.into(), economy, false).unwrap();
+        assert!((&q * &r - a).amax() < 1e-12 && r.upper_triangle() == r);
+        assert!((q.transpose() * &q).is_identity(1e-12));
+        // LAPACK gives the diagonal the opposite sign to the element that it replaces.
+        assert!(r[(0, 0)] * a[(0, 0)] < 0.0);
+    }
+    let view = View::from(&tall);
+    assert!((product(view.t(), view).unwrap() - tall.transpose() * &tall).amax() < 1e-12);
+    assert!((product(view, view.t()).unwrap() - &tall * tall.transpose()).amax() < 1e-12);
+    assert!((inverse((&square).into()).0 * square).is_identity(1e-10));
+}
+
+#[test]
 fn exp_and_tanh_handle_the_extremes() {
     let mut values = [f64::NEG_INFINITY, -800.0, 0.0, -745.0, 710.0, f64::INFINITY, f64::NAN];
     let mut copy = values;
@@ -102,7 +119,7 @@ fn results_do_not_depend_on_the_number_of_threads() {
     let run = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (a, b) = (View::from(&a), View::from(&b));
-        pool.install(|| (product(a, b).unwrap(), solve(a, b).unwrap().x))
+        pool.install(|| (product(a, b).unwrap(), product(a.t(), a).unwrap(), solve(a, b).unwrap().x, inverse(a).0))
     };
     assert!(run(1) == run(3));
 }

@@ -267,7 +267,11 @@ elementary! {
 pub(super) fn apply(call: &mut Call, kernel: Kernel, on_complex: fn(Complex64) -> Complex64) -> Result<Value> {
     let (Kernel::Map(on_reals) | Kernel::PartialMap(on_reals)) = kernel else { return Err(error!("not a map")) };
     if let Value::Complex(numbers) = call.arg(0)? {
-        return Ok(numbers.map(|&z| on_complex(z)).into());
+        return Ok(match call.name {
+            "real" => numbers.map(|z| z.re).into(),
+            "imag" => numbers.map(|z| z.im).into(),
+            _ => numbers.map(|&z| on_complex(z)).into(),
+        });
     }
     let (class, kept) =
         (call.args[0].typed_class(), matches!(kernel, Kernel::PartialMap(_)).then(|| call.real(0)).transpose()?);

@@ -128,19 +128,24 @@ fn compare(call: &mut Call) -> Result<Value> {
         return Ok(same(left, right).into());
     }
     let items = |value: &Value| match value {
-        Value::Cell(items) => items.map(|item| match item {
-            Value::String(_) => item.text().map_or(item.clone(), Value::from),
-            _ => item.clone(),
-        }),
-        _ if let Some(texts) = value.texts() => texts.map(|text| Value::from(&**text)),
-        _ => Array::scalar(value.clone()),
+        Value::Cell(items) if !items.iter().any(|item| matches!(item, Value::String(_))) => items.clone(),
+        Value::Cell(items) => items
+            .map(|item| match item {
+                Value::String(_) => item.text().map_or(item.clone(), Value::from),
+                _ => item.clone(),
+            })
+            .into(),
+        _ if let Some(texts) = value.texts() => texts.map(|text| Value::from(&**text)).into(),
+        _ => std::rc::Rc::new(Array::scalar(value.clone())),
     };
     let (left, right) = (items(call.arg(0)?), items(call.arg(1)?));
     if left.len() == right.len()
         && left.shape().is_vector()
         && call.args.iter().any(|value| matches!(value, Value::Char(_)))
     {
-        return Ok(Array::new(left.shape().clone(), left.iter().zip(&*right).map(|(a, b)| same(a, b)).collect()).into());
+        return Ok(
+            Array::new(left.shape().clone(), left.iter().zip(right.iter()).map(|(a, b)| same(a, b)).collect()).into()
+        );
     }
     if left.len() != 1 && right.len() != 1 && left.shape() != right.shape() {
         bail!("`{}` cannot compare {} texts with {}: the sizes must agree", call.name, left.shape(), right.shape());

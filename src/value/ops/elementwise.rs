@@ -36,9 +36,12 @@ fn on_reals(op: BinaryOp, left: Value, right: Value) -> Result<Value> {
         return on_complex(op, &left, &right);
     }
     drop((left, right));
+    // Out of the loop, the test for a square or a cube leaves one that vectorises.
     if is_power && b.data() == [2.0] {
-        // Out of the loop, the test for a square leaves one that vectorises.
-        return Ok(Value::of_class(class, broadcast_real(a, b, |x, _| x * x)?));
+        return Ok(Value::of_class(class, broadcast_real(a, b, |x, _| scalar::power(x, 2.0))?));
+    }
+    if is_power && b.data() == [3.0] {
+        return Ok(Value::of_class(class, broadcast_real(a, b, |x, _| scalar::power(x, 3.0))?));
     }
     if is_power && let &[exponent] = b.data() {
         let mut powers = Value::Real(a).into_real()?;
