@@ -28,7 +28,11 @@ pub fn start(host: impl Host + 'static) -> Interp {
 /// Starts a thread with the stack that an interpreter needs.
 pub fn spawn<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
     let builder = thread::Builder::new().name("interpreter".into()).stack_size(STACK_BYTES);
-    builder.spawn(job).expect("the system has room for one more thread")
+    let enlisted = || {
+        let _workers = crate::numeric::threads::enlist();
+        job()
+    };
+    builder.spawn(enlisted).expect("the system has room for one more thread")
 }
 
 /// Runs a job on such a thread, and waits for it.

@@ -20,7 +20,7 @@ pub fn call<T>(par: Par, run: impl FnOnce(Par) -> T) -> T {
     let result = run(par);
     clear_wide_registers();
     if par != Par::Seq {
-        rayon::spawn_broadcast(|_| clear_wide_registers());
+        rayon::broadcast(|_| clear_wide_registers());
     }
     result
 }

@@ -15,6 +15,7 @@ mod solve;
 mod spectral;
 #[cfg(test)]
 mod tests;
+pub mod threads;
 pub mod vector;
 mod view;
 

@@ -1,9 +1,9 @@
 //! Matrix products: plain loops where a library's set-up would cost more than the work, faer above that.
 
-use super::{Matrix, View, library, vector, zeros};
+use super::{Matrix, View, library, threads, vector};
 use crate::diag::Result;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
-use faer::{Accum, MatMut, Par};
+use faer::{Accum, MatMut, MatRef, Par};
 
 /// Multiplications up to which plain loops win.
 const TINY: usize = 128;
@@ -14,23 +14,58 @@ const GRAM: usize = 32;
 /// Multiplications from which threads pay.
 const LARGE: usize = 1 << 21;
 
-/// `out = a * b`. The shapes must agree.
+/// `out = a * b`, on this thread. The shapes must agree.
 #[inline]
 pub fn multiply(a: View, b: View, out: &mut [f64]) {
     accumulate::<false>(a, b, out);
 }
 
-/// `out += a * b`. The shapes must agree.
+/// `out += a * b`, on this thread. The shapes must agree.
 #[inline]
 pub fn multiply_add(a: View, b: View, out: &mut [f64]) {
     accumulate::<true>(a, b, out);
 }
 
-/// `a * b` as a new matrix. The shapes must agree.
+/// `a * b` as a new matrix, on all cores if it is large. The shapes must agree.
 pub fn product(a: View, b: View) -> Result<Matrix> {
-    let mut out = zeros(a.rows(), b.cols())?;
-    multiply(a, b, out.as_mut_slice());
-    Ok(out)
+    let (rows, inner, cols) = (a.rows(), a.cols(), b.cols());
+    let mut out = threads::zeros(rows.saturating_mul(cols))?;
+    let work = out.len().saturating_mul(inner);
+    let par = if work >= LARGE { Par::rayon(0) } else { Par::Seq };
+    // Samples make one dimension far the longest. It is cut by the sizes alone, so that sums do not depend on the cores.
+    let piece = |long: usize, other: usize| {
+        let count = (4 * (work / LARGE)).min(long / other.max(rows).max(64)).min(16);
+        (count >= 4).then(|| long.div_ceil(1 << count.ilog2()))
+    };
+    let is_gram = std::ptr::eq(a.data, b.data) && a.transposed != b.transposed && rows == cols;
+    if is_gram && rows >= GRAM && a.data.len() > SMALL {
+        lower_product(a, b, &mut out, Accum::Replace, par);
+        (1..rows).for_each(|col| (0..col).for_each(|row| out[row + col * rows] = out[col + row * rows]));
+    } else if let Some(width) = piece(cols, inner) {
+        threads::each_part(&mut out, rows * width, &|nth, part| {
+            let columns = b.as_faer().subcols(nth * width, part.len() / rows);
+            by_library(a.as_faer(), columns, part, Accum::Replace, Par::Seq);
+        });
+    } else if let Some(depth) = piece(inner, cols) {
+        let mut sums = threads::zeros(out.len() * inner.div_ceil(depth))?;
+        threads::each_part(&mut sums, out.len(), &|nth, sum| {
+            let (first, count) = (nth * depth, depth.min(inner - nth * depth));
+            by_library(
+                a.as_faer().subcols(first, count),
+                b.as_faer().subrows(first, count),
+                sum,
+                Accum::Replace,
+                Par::Seq,
+            );
+        });
+        sums.chunks(out.len()).for_each(|sum| vector::add_scaled(&mut out, 1.0, sum));
+    } else if work >= LARGE && rows.min(cols) > 1 {
+        // faer's threads share out the elements of a general product, but would split the sums of one with a vector.
+        by_library(a.as_faer(), b.as_faer(), &mut out, Accum::Replace, par);
+    } else {
+        multiply(a, b, &mut out);
+    }
+    Ok(Matrix::from_vec(rows, cols, out))
 }
 
 /// Adds `a' * a` to the lower triangle of the square `out`, on this thread.
@@ -117,17 +152,10 @@ fn blocked(a: View, b: View, out: &mut [f64], accum: Accum) {
             return kernel(a, b, out);
         }
     }
-    // Threads share out the elements of a general product, but would split the sums of a product with a vector.
-    let shared = out.len().saturating_mul(a.cols()) >= LARGE
-        && a.rows().min(b.cols()) > 1
-        && rayon::current_thread_index().is_none();
-    let par = if shared { Par::rayon(0) } else { Par::Seq };
-    let is_gram = std::ptr::eq(a.data, b.data) && a.transposed != b.transposed && a.rows() == b.cols();
-    if is_gram && accum == Accum::Replace && a.rows() >= GRAM && a.data.len() > SMALL {
-        let order = a.rows();
-        lower_product(a, b, out, accum, par);
-        return (1..order).for_each(|col| (0..col).for_each(|row| out[row + col * order] = out[col + row * order]));
-    }
-    let out = MatMut::from_column_major_slice_mut(out, a.rows(), b.cols());
-    library::call(par, |par| faer::linalg::matmul::matmul(out, accum, a.as_faer(), b.as_faer(), 1.0, par));
+    by_library(a.as_faer(), b.as_faer(), out, accum, Par::Seq);
+}
+
+fn by_library(a: MatRef<f64>, b: MatRef<f64>, out: &mut [f64], accum: Accum, par: Par) {
+    let out = MatMut::from_column_major_slice_mut(out, a.nrows(), b.ncols());
+    library::call(par, |par| faer::linalg::matmul::matmul(out, accum, a, b, 1.0, par));
 }

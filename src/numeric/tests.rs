@@ -71,6 +71,10 @@ fn large_matrices_give_what_small_ones_would() {
     let view = View::from(&tall);
     assert!((product(view.t(), view).unwrap() - tall.transpose() * &tall).amax() < 1e-12);
     assert!((product(view, view.t()).unwrap() - &tall * tall.transpose()).amax() < 1e-12);
+    let (wide, other) = (noise(37, 2903, 8), noise(41, 2903, 9));
+    assert!((product((&wide).into(), View::from(&other).t()).unwrap() - &wide * other.transpose()).amax() < 1e-11);
+    let weights = noise(41, 37, 10);
+    assert!((product((&weights).into(), (&wide).into()).unwrap() - weights * wide).amax() < 1e-12);
     assert!((inverse((&square).into()).0 * square).is_identity(1e-10));
 }
 
@@ -119,7 +123,9 @@ fn results_do_not_depend_on_the_number_of_threads() {
     let run = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (a, b) = (View::from(&a), View::from(&b));
-        pool.install(|| (product(a, b).unwrap(), product(a.t(), a).unwrap(), solve(a, b).unwrap().x, inverse(a).0))
+        let long = (View::new(a.data, 40, 14000), View::new(a.data, 14000, 30));
+        let products = || [(a, b), (a.t(), a), long].map(|(a, b)| product(a, b).unwrap());
+        pool.install(|| (products(), solve(a, b).unwrap().x, inverse(a).0))
     };
     assert!(run(1) == run(3));
 }

@@ -3,7 +3,6 @@
 use super::View;
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
-use rayon::prelude::*;
 
 /// Declares a function once for each instruction set. The body may read `$fused`: whether `mul_add` is one instruction.
 macro_rules! vectorised {
@@ -89,12 +88,6 @@ vectorised! {
     pub fn add_scaled(y: &mut [f64], factor: f64, x: &[f64]) = |fused| for (y, x) in y.iter_mut().zip(x) {
         *y = fused.mul_add(factor, *x, *y);
     };
-}
-
-/// Applies a function that treats each element alike, on all cores if there are many.
-pub fn map_shared(values: &mut [f64], apply: impl Fn(&mut [f64]) + Sync) {
-    const PART: usize = 1 << 13;
-    if values.len() < 8 * PART { apply(values) } else { values.par_chunks_mut(PART).for_each(&apply) }
 }
 
 /// The Euclidean length.

@@ -79,7 +79,8 @@ impl Value {
     pub fn into_real(self) -> Result<Array<f64>> {
         let shared = self.real()?;
         drop(self);
-        Rc::try_unwrap(shared).or_else(|shared| Array::collect(shared.shape().clone(), shared.iter().copied()))
+        Rc::try_unwrap(shared)
+            .or_else(|shared| Ok(Array::new(shared.shape().clone(), crate::numeric::threads::copy(&shared)?)))
     }
 
     pub fn complex(&self) -> Result<Rc<Array<Complex64>>> {

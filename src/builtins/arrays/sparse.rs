@@ -2,7 +2,7 @@
 
 use crate::diag::Result;
 use crate::interp::Call;
-use crate::value::index::position;
+use crate::value::index::{position, wrapped_position};
 use crate::value::{Array, Shape, Value};
 use crate::{bail, builtins, numeric};
 use smallvec::smallvec;
@@ -75,8 +75,9 @@ fn accumulate(call: &mut Call) -> Result<Value> {
     if values.len() != 1 && values.len() != subscripts.rows() {
         return Err(call.expected(1, &format!("one value, or {} of them", subscripts.rows())));
     }
-    let needed: Vec<usize> =
-        (0..subscripts.cols()).map(|axis| subscripts.col(axis).iter().fold(0.0, |a, &b| b.max(a)) as usize).collect();
+    let needed: Vec<usize> = (0..subscripts.cols())
+        .map(|axis| subscripts.col(axis).iter().map(|&along| wrapped_position(along) + 1).max().unwrap_or(0))
+        .collect();
     let shape = Shape::new(&if call.given(2).is_some() {
         call.real(2)?.iter().map(|&extent| extent as usize).collect()
     } else {
@@ -85,11 +86,15 @@ fn accumulate(call: &mut Call) -> Result<Value> {
     if needed.iter().enumerate().any(|(axis, &need)| need > shape.indexed_extent(axis, needed.len())) {
         bail!("the subscripts given to `{}` exceed the size {shape}", call.name);
     }
-    let place = |row: usize| {
-        (0..needed.len()).rev().fold(0, |at, axis| at * shape.extent(axis) + *subscripts.at(row, axis) as usize - 1)
-    };
     let mut result = Array::filled(shape.clone(), call.scalar_or(4, 0.0)?)?;
-    let each = (0..subscripts.rows()).map(|row| (place(row), values[row.min(values.len() - 1)]));
+    let mut places = numeric::filled(subscripts.rows(), 0)?;
+    for (axis, extent) in (0..needed.len()).rev().map(|axis| (axis, shape.extent(axis))) {
+        places
+            .iter_mut()
+            .zip(subscripts.col(axis))
+            .for_each(|(at, &along)| *at = *at * extent + wrapped_position(along));
+    }
+    let each = places.iter().copied().zip(values.iter().copied().cycle());
     let Some(function) = call.given(3).cloned() else {
         if call.given(4).is_some() {
             each.clone().for_each(|(at, _)| result[at] = 0.0);

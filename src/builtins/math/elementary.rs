@@ -2,7 +2,7 @@
 
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
-use crate::numeric::vector;
+use crate::numeric::{threads, vector};
 use crate::value::{Array, Complex64, Value};
 use crate::{builtins, error};
 
@@ -276,7 +276,7 @@ pub(super) fn apply(call: &mut Call, kernel: Kernel, on_complex: fn(Complex64) -
     let (class, kept) =
         (call.args[0].typed_class(), matches!(kernel, Kernel::PartialMap(_)).then(|| call.real(0)).transpose()?);
     let mut numbers = call.take_real(0)?;
-    vector::map_shared(&mut numbers, on_reals);
+    threads::map(&mut numbers, on_reals);
     match kept {
         Some(inputs) if numbers.iter().zip(inputs.iter()).any(|(y, x)| y.is_nan() && !x.is_nan()) => {
             let either =

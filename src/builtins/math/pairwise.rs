@@ -172,7 +172,7 @@ builtins! {
     };
 }
 
-pub(super) fn pairwise(call: &mut Call, combine: impl Fn(f64, f64) -> f64) -> Result<Value> {
+pub(super) fn pairwise(call: &mut Call, combine: impl Fn(f64, f64) -> f64 + Sync) -> Result<Value> {
     let class = Class::of_result(call.args[0].typed_class(), call.args[1].typed_class())?;
     let (a, b) = (call.real(0)?, call.real(1)?);
     call.args.clear();

@@ -219,7 +219,7 @@ fn best_in(lane: &[f64], beats: impl Fn(f64, f64) -> bool) -> usize {
     lane.iter().enumerate().fold((first_known, lane[first_known]), better).0
 }
 
-fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64, beats: impl Fn(f64, f64) -> bool) -> Result<Value> {
+fn extreme(call: &mut Call, pick: impl Fn(f64, f64) -> f64 + Sync, beats: impl Fn(f64, f64) -> bool) -> Result<Value> {
     if let Some(result) = each_variable(call) {
         return result;
     }

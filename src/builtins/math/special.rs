@@ -129,6 +129,6 @@ builtins! {
 
 pub(super) fn each(call: &mut Call, function: fn(f64) -> f64) -> Result<Value> {
     let (class, mut numbers) = (call.args[0].typed_class(), call.take_real(0)?);
-    crate::numeric::vector::map_shared(&mut numbers, |part| part.iter_mut().for_each(|x| *x = function(*x)));
+    crate::numeric::threads::map(&mut numbers, |part| part.iter_mut().for_each(|x| *x = function(*x)));
     Ok(Value::of_class(class, numbers))
 }

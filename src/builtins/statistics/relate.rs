@@ -6,7 +6,7 @@ use crate::builtins::math::value_of;
 use crate::diag::Result;
 use crate::interp::{Call, Options};
 use crate::numeric::{self, vector};
-use crate::value::{Array, Shape, Value, ops};
+use crate::value::{Array, Value, ops};
 use crate::{bail, builtins};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor, StudentsT};
 
@@ -166,9 +166,7 @@ fn cross_products(a: &Array<f64>, b: &Array<f64>) -> Result<Array<f64>> {
     if a.rows() != b.rows() {
         bail!("the samples are rows, and their numbers differ: {} and {}", a.rows(), b.rows());
     }
-    let mut products = Array::filled(Shape::matrix(a.cols(), b.cols()), 0.0)?;
-    numeric::multiply(a.view().t(), b.view(), &mut products);
-    Ok(products)
+    Ok(Array::matrix(a.cols(), b.cols(), numeric::product(a.view().t(), b.view())?.data.into()))
 }
 
 fn correlation(x: &Array<f64>, y: &Array<f64>, is_same: bool) -> Result<Value> {

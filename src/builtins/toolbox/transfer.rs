@@ -4,7 +4,7 @@ use crate::builtins;
 use crate::diag::Result;
 use crate::interp::{Call, Kernel};
 use crate::nn::{Named, Transfer};
-use crate::numeric::vector;
+use crate::numeric::threads;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Array, Value, ops};
 
@@ -107,7 +107,7 @@ pub fn applied(transfer: Transfer, mut values: Array<f64>) -> Array<f64> {
     match (values.rows().max(1), |part: &mut [f64]| transfer.apply(part, 1)) {
         _ if values.is_empty() => {}
         (rows, apply) if transfer.is_joint() => values.chunks_mut(rows).for_each(apply),
-        (_, apply) => vector::map_shared(&mut values, apply),
+        (_, apply) => threads::map(&mut values, apply),
     }
     values
 }

@@ -1,7 +1,8 @@
 //! Pairing the elements of two arrays, repeating each along the dimensions where it has only one.
 
 use crate::diag::{Error, Result};
-use crate::value::{Array, Element, Shape};
+use crate::numeric::threads;
+use crate::value::{Array, Element, Shape, Value};
 use crate::{error, numeric};
 use std::rc::Rc;
 
@@ -20,30 +21,57 @@ pub fn broadcast<A: Element, B: Element, R: Element>(
     Ok(Array::new(shape, out))
 }
 
-/// As [`broadcast`], writing over an operand that has no other owner.
+/// As [`broadcast`], writing over an operand that has no other owner, and on all cores if there are many elements.
 pub fn broadcast_real(
     left: Rc<Array<f64>>,
     right: Rc<Array<f64>>,
-    combine: impl Fn(f64, f64) -> f64,
+    combine: impl Fn(f64, f64) -> f64 + Sync,
 ) -> Result<Array<f64>> {
-    fn overwrite(target: Rc<Array<f64>>, other: &Array<f64>, combine: impl Fn(f64, f64) -> f64) -> Array<f64> {
-        let mut target = Rc::unwrap_or_clone(target);
-        let shape = target.shape().clone();
-        each_run(&shape, &shape, other.shape(), &mut |a, b| match &other[b] {
-            &[y] => target[a].iter_mut().for_each(|x| *x = combine(*x, y)),
-            ys => target[a].iter_mut().zip(ys).for_each(|(x, &y)| *x = combine(*x, y)),
-        });
-        target
-    }
     let shape = common_shape(left.shape(), right.shape())?;
     let is_spare = |array: &Rc<Array<f64>>| Rc::strong_count(array) == 1 && *array.shape() == shape;
-    if is_spare(&left) {
-        Ok(overwrite(left, &right, combine))
-    } else if is_spare(&right) {
-        Ok(overwrite(right, &left, |y, x| combine(x, y)))
+    let is_long = |array: &Rc<Array<f64>>| array.len() >= threads::LONG && *array.shape() == shape;
+    if is_spare(&left) || (is_long(&left) && !is_spare(&right)) {
+        overwrite(left, &right, combine)
+    } else if is_spare(&right) || is_long(&right) {
+        overwrite(right, &left, |y, x| combine(x, y))
     } else {
         broadcast(&left, &right, |&x, &y| combine(x, y))
     }
+}
+
+fn overwrite(
+    target: Rc<Array<f64>>,
+    other: &Array<f64>,
+    combine: impl Fn(f64, f64) -> f64 + Sync,
+) -> Result<Array<f64>> {
+    let mut target = Value::Real(target).into_real()?;
+    each_block(&mut target, other, &|block, shape, other, other_shape| {
+        each_run(shape, shape, other_shape, &mut |a, b| match &other[b] {
+            &[y] => block[a].iter_mut().for_each(|x| *x = combine(*x, y)),
+            ys => block[a].iter_mut().zip(ys).for_each(|(x, &y)| *x = combine(*x, y)),
+        });
+    });
+    Ok(target)
+}
+
+type Blocks<'a> = dyn Fn(&mut [f64], &Shape, &[f64], &Shape) + Sync + 'a;
+
+/// Cuts a large `target` into blocks of whole columns for the cores, each with the part of `other` that goes with it.
+fn each_block(target: &mut Array<f64>, other: &Array<f64>, visit: &Blocks) {
+    let shape = target.shape().clone();
+    let (rows, [other_rows, other_cols]) = match (shape.as_matrix(), other.shape().as_matrix()) {
+        _ if target.len() < threads::LONG => return visit(target, &shape, other, other.shape()),
+        _ if other.len() == 1 || other.len() == target.len() => (1, [1, other.len()]),
+        (Some([rows, _]), Some(dims)) => (rows, dims),
+        _ => return visit(target, &shape, other, other.shape()),
+    };
+    let width = threads::PART.div_ceil(rows);
+    threads::each_part(target, rows * width, &|nth, block| {
+        let cols = block.len() / rows;
+        let (first, taken) = if other_cols == 1 { (0, 1) } else { (nth * width, cols) };
+        let part = &other[first * other_rows..][..taken * other_rows];
+        visit(block, &Shape::matrix(rows, cols), part, &Shape::matrix(other_rows, taken));
+    });
 }
 
 fn common_shape(left: &Shape, right: &Shape) -> Result<Shape> {

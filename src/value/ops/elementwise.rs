@@ -3,7 +3,7 @@
 use super::scalar::{self, power_is_real};
 use super::{broadcast, broadcast_real};
 use crate::diag::Result;
-use crate::numeric::vector;
+use crate::numeric::threads;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Class, Complex64, Text, Value};
 use crate::{error, with_arithmetic, with_comparison};
@@ -45,7 +45,7 @@ fn on_reals(op: BinaryOp, left: Value, right: Value) -> Result<Value> {
     }
     if is_power && let &[exponent] = b.data() {
         let mut powers = Value::Real(a).into_real()?;
-        vector::map_shared(&mut powers, |part| part.iter_mut().for_each(|x| *x = scalar::power(*x, exponent)));
+        threads::map(&mut powers, |part| part.iter_mut().for_each(|x| *x = scalar::power(*x, exponent)));
         return Ok(Value::of_class(class, powers));
     }
     let result = with_arithmetic!(op, |combine| broadcast_real(a, b, combine)?, unreachable!("handled above"));

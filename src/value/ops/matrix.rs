@@ -31,10 +31,10 @@ pub fn multiply(left: Value, flip_left: bool, right: Value, flip_right: bool) ->
     }
     let class = Class::of_result(left.typed_class(), right.typed_class())?;
     let (a, b) = (left.real()?, right.real()?);
-    let mut out = Array::filled(Shape::matrix(a_dims[0], b_dims[1]), 0.0)?;
+
     let (a, b) = (a.view(), b.view());
-    numeric::multiply(if flip_left { a.t() } else { a }, if flip_right { b.t() } else { b }, &mut out);
-    Ok(Value::of_class(class, out))
+    let out = numeric::product(if flip_left { a.t() } else { a }, if flip_right { b.t() } else { b })?;
+    Ok(Value::of_class(class, Array::matrix(a_dims[0], b_dims[1], out.data.into())))
 }
 
 fn parts(value: &Value) -> Result<(Value, Value)> {
@@ -149,8 +149,8 @@ fn inner_mismatch([rows, inner]: [usize; 2], [other, cols]: [usize; 2]) -> Error
         .identified("MATLAB:innerdim");
     match (inner == cols, rows == other) {
         (true, true) => error.with_hint("A * B' would fit; to multiply element by element, write A .* B"),
-        (true, false) => error.with_hint("it would fit with the second transposed, A * B'"),
-        (false, true) => error.with_hint("it would fit with the first transposed, A' * B"),
+        (true, false) => error.with_hint("it would fit with the second transposed: add a ' to it, or take one off"),
+        (false, true) => error.with_hint("it would fit with the first transposed: add a ' to it, or take one off"),
         (false, false) if rows == cols => error.with_hint("it would fit the other way round, B * A"),
         (false, false) => error,
     }
