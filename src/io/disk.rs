@@ -35,9 +35,16 @@ pub fn locate(base: &Path, written: &str) -> Option<PathBuf> {
 }
 
 /// Where to write a path: its folder is found as `locate` finds it, and its name is kept.
+/// Where there are no drives, `d:\W1.txt` is the whole name of a file in `base`, as in MATLAB.
 pub fn destination(base: &Path, written: &str) -> PathBuf {
+    let on_drive = matches!(written.as_bytes(), [letter, b':', b'\\', ..] if letter.is_ascii_alphabetic());
+    let (whole, is_one_name) = (base.join(written), on_drive && !written.contains('/'));
+    if is_one_name && (whole.exists() || written.contains("\\..\\")) {
+        return whole;
+    }
     match written.rfind(['/', '\\']).and_then(|slash| Some((locate(base, &written[..=slash])?, slash))) {
         Some((folder, slash)) => folder.join(&written[slash + 1..]),
+        None if is_one_name => whole,
         None => base.join(written.replace('\\', "/")),
     }
 }

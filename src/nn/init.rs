@@ -123,7 +123,29 @@ impl Network {
         (0..self.layers.len()).try_for_each(|index| self.init_layer(index, self.layers[index].init, random))
     }
 
+    /// Goes back to the weights that were last drawn, or to zeros if they no longer fit.
+    pub fn revert(&mut self) -> Result<()> {
+        if self.weights().all(|weight| weight.drawn.is_none()) {
+            return Err(crate::error!("this network has no first weights to go back to")
+                .with_hint("a network that was designed, or saved by MATLAB, has none until net = init(net)"));
+        }
+        let fits = self.weights().all(|w| w.drawn.as_ref().is_some_and(|drawn| drawn.shape() == w.values.shape()));
+        for weight in self.weights_mut() {
+            match &weight.drawn {
+                Some(drawn) if fits => weight.values.copy_from(&**drawn),
+                _ => weight.values.fill(0.0),
+            }
+        }
+        Ok(())
+    }
+
     pub fn init_layer(&mut self, index: usize, method: LayerInit, random: &mut Random) -> Result<()> {
+        self.draw_layer(index, method, random)?;
+        self.layers[index].weights.iter_mut().for_each(|weight| weight.drawn = Some(weight.values.clone().into()));
+        Ok(())
+    }
+
+    fn draw_layer(&mut self, index: usize, method: LayerInit, random: &mut Random) -> Result<()> {
         let ranges: Vec<_> = self.layers[index].weights.iter().map(|weight| self.ranges_into(weight)).collect();
         let layer = &mut self.layers[index];
         let size = layer.size();

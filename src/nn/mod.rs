@@ -17,6 +17,7 @@ mod params;
 mod performance;
 mod port;
 mod process;
+pub mod prototypes;
 mod rules;
 mod series;
 mod topology;

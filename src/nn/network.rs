@@ -8,6 +8,7 @@ use super::{
 use crate::bail;
 use crate::diag::Result;
 use crate::numeric::{Matrix, Random, zeros};
+use std::sync::Arc;
 
 named! {
     LayerInit "layer initialisation function" { NguyenWidrow = "initnw", ByWeight = "initwb" }
@@ -72,6 +73,8 @@ pub struct Weight {
     pub init: Option<WeightInit>,
     /// The first values, for the initialisation functions that work from the data.
     pub start: Option<Matrix>,
+    /// The values that the last initialisation gave.
+    pub drawn: Option<Arc<Matrix>>,
     pub learns: bool,
     pub rule: Method<Rule>,
 }
@@ -130,6 +133,7 @@ impl Layer {
                 values: Matrix::zeros(0, 0),
                 init: None,
                 start: None,
+                drawn: None,
                 learns: true,
                 rule: Method::default(),
             };

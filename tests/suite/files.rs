@@ -13,3 +13,15 @@ fn ordinary_files_are_read() {
         assert!(!outcome.failed && outcome.stdout == expected, "{}: {outcome:?}", folder.display());
     }
 }
+
+#[cfg(not(windows))]
+#[test]
+fn a_name_on_a_drive_stays_in_the_working_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "W = 7; save d:\\W1.txt W -ascii\nload d:\\W1.txt\ndlmwrite('d:\\..\\..\\b.txt', W1 + 1);\n\
+        fprintf('%d', dlmread('d:\\..\\..\\b.txt'))";
+    std::fs::write(folder.path().join("case.m"), script).unwrap();
+    let outcome = crate::support::run_file(&folder.path().join("case.m"));
+    assert_eq!(outcome.stdout, "8", "{}", outcome.stderr);
+    assert!(["d:\\W1.txt", "d:\\..\\..\\b.txt"].iter().all(|name| folder.path().join(name).is_file()));
+}

@@ -279,3 +279,25 @@ fn a_lesson_judges_answers_and_switches_language() {
         .shows("取出一个样本")
         .shows("命令窗口");
 }
+
+#[test]
+fn an_interrupted_training_is_recorded_as_stopped() {
+    use nnlab::engine::{self, watch::Recorder};
+    use nnlab::nn::{Data, Progress, Series, Stop, Training, build};
+    let stop = engine::run_on_thread(|| {
+        let ((mut interp, _), mut recorder) = (engine::capture(), Recorder::default());
+        let (mut network, mut random) = (build::linear(1, &[0], 0.01).unwrap(), interp.random.clone());
+        let series = || Series::matrix(vec![1.0, 2.0], 1, 2);
+        network.configure(&[Some(series())], &[], &mut random).unwrap();
+        let observer = &mut |progress: &Progress| {
+            recorder.training(progress, true);
+            interp.interrupt.store(progress.record.epoch() == 3, std::sync::atomic::Ordering::Relaxed);
+            interp.observe(progress)
+        };
+        let training = Training { held_out: [None, None], keep_last: true, random: &mut random, observer };
+        assert!(network.train(&Data::new(series(), Some(series())), training).is_err());
+        recorder.finish(&mut interp);
+        recorder.recording().stop
+    });
+    assert_eq!(stop, Some(Stop::User));
+}

@@ -12,11 +12,11 @@ builtins! {
     /// 2 5
     "sz = size(A)" | "n = size(A, dim, ...)" | "[m, n, ...] = size(A)" => size, fast Kernel::Extent;
 
-    /// The number of elements.
+    /// The number of elements, or with subscripts the product of their lengths, where `':'` is a whole dimension.
     ///
     /// >> disp(numel(ones(2, 5)))
     /// 10
-    "n = numel(A)" => |call| Ok(call.arg(0)?.len().into()), fast Kernel::Measure(Shape::count);
+    "n = numel(A)" | "n = numel(A, i, ...)" => numel, fast Kernel::Measure(Shape::count);
 
     /// The size of the longest dimension, or 0 for an empty array.
     ///
@@ -88,4 +88,20 @@ fn size(call: &mut Call) -> Result<Value> {
     } else {
         Value::row(extents.into_vec())
     })
+}
+
+fn numel(call: &mut Call) -> Result<Value> {
+    let (shape, subscripts) = (call.arg(0)?.shape(), call.rest(1));
+    if subscripts.is_empty() {
+        return Ok(call.args[0].len().into());
+    }
+    let picked = |(axis, subscript): (usize, &Value)| {
+        if !matches!(subscript, Value::Colon) && subscript.text().as_deref() != Some(":") {
+            return subscript.len() as f64;
+        }
+        // The last subscript runs over all the remaining dimensions.
+        let spanned = if axis + 1 == subscripts.len() { usize::MAX } else { 1 };
+        shape.iter().skip(axis).take(spanned).map(|&length| length as f64).product()
+    };
+    Ok(Value::Num(subscripts.iter().enumerate().map(picked).product()))
 }

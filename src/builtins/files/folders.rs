@@ -68,7 +68,7 @@ builtins! {
     /// >> mkdir('results'); disp(mat2str(isfolder('results')))
     /// true
     "[ok, message, id] = mkdir(folder)" | "[ok, message, id] = mkdir(parent, folder)" => |call| {
-        let name = call.words(0)?.join("/");
+        let name = call.words(0)?.join("/").replace('\\', "/");
         let path = target(call.interp, &name, "")?;
         status(call, fs::create_dir_all(&path).map_err(|cause| io::failure("make the folder", &path, cause)))
     };

@@ -12,7 +12,7 @@ builtins! {
     ///
     /// The delimiter and the decimal mark are worked out from the file. Options: 'Delimiter', 'NumHeaderLines',
     /// 'Range', 'Sheet', 'DecimalSeparator', 'ThousandsSeparator', 'TreatAsMissing', 'CommentStyle', 'OutputType';
-    /// or the struct from `detectImportOptions`.
+    /// or import options, as from `detectImportOptions`.
     ///
     /// >> writecell({'x', 'y'; 1, 2}, 'd.csv'); disp(mat2str(readmatrix('d.csv')))
     /// [1 2]

@@ -130,7 +130,9 @@ fn load(call: &mut Call) -> Result<Value> {
             return Ok(matrix);
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_whitespace, "_");
-        let name = valid_name(&stem);
+        // `load d:\W1.txt` makes W1 on every system.
+        let stem = stem.rsplit('\\').find(|part| !part.is_empty()).unwrap_or(&stem);
+        let name = valid_name(stem);
         let name = if stem.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("X{}", &name[1..]) };
         vec![(name.into(), matrix)]
     };

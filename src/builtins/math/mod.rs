@@ -23,6 +23,8 @@ mod systems;
 pub use linear::{value_of, vector_norm};
 pub use reduce::Reduction;
 
+pub(super) use signal::lagged_sums;
+
 use crate::diag::Result;
 use crate::interp::{Builtin, Call};
 use crate::syntax::ast::BinaryOp;

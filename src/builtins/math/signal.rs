@@ -2,7 +2,7 @@
 
 use super::by_parts;
 use crate::diag::Result;
-use crate::interp::Call;
+use crate::interp::{Call, Interp};
 use crate::numeric::vector;
 use crate::value::{Array, Shape, Value};
 use crate::{bail, builtins};
@@ -184,10 +184,17 @@ fn cross_correlation(call: &mut Call) -> Result<Value> {
     }
     let count = x.len().max(y.len());
     let most = if call.given(second + 1).is_some() { call.count(second + 1)? } else { count.saturating_sub(1) };
+    let [sums, lags] = lagged_sums(call.interp, &x, &y, most, scale)?;
+    Ok(Value::list(vec![if x.rows() == 1 { sums } else { sums.transposed()? }.into(), lags.into()]))
+}
+
+/// The sums of x(t + lag) y(t), scaled as `xcorr` does, and the lags from `-most` to `most`.
+pub fn lagged_sums(interp: &Interp, x: &[f64], y: &[f64], most: usize, scale: &str) -> Result<[Array<f64>; 2]> {
+    let count = x.len().max(y.len());
     let lags = Array::from_fn(1, 2 * most + 1, |_, at| at as f64 - most as f64)?;
-    let sizes = vector::norm(&x) * vector::norm(&y);
+    let sizes = vector::norm(x) * vector::norm(y);
     let sums = lags.try_map(|&lag| {
-        call.interp.check_interrupt()?;
+        interp.check_interrupt()?;
         let (a, b) = (x.get(lag as usize..).unwrap_or_default(), y.get(-lag as usize..).unwrap_or_default());
         let shared = a.len().min(b.len());
         Ok(vector::dot(&a[..shared], &b[..shared])
@@ -198,5 +205,5 @@ fn cross_correlation(call: &mut Call) -> Result<Value> {
                 _ => sizes,
             })
     })?;
-    Ok(Value::list(vec![if x.rows() == 1 { sums } else { sums.transposed()? }.into(), lags.into()]))
+    Ok([sums, lags])
 }

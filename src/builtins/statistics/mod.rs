@@ -7,6 +7,7 @@ mod distributions;
 mod estimate;
 mod fuzzy;
 mod grouping;
+mod partial;
 mod partition;
 mod relate;
 mod series;
@@ -23,6 +24,7 @@ pub const FILES: &[&[Builtin]] = &[
     distributions::BUILTINS,
     fuzzy::BUILTINS,
     grouping::BUILTINS,
+    partial::BUILTINS,
     partition::BUILTINS,
     relate::BUILTINS,
     series::BUILTINS,

@@ -2,7 +2,7 @@
 
 use super::convert::distinct;
 use super::table::{LetterCase, cell_row, texts_of};
-use super::{Table, table};
+use super::{Table, layout, table};
 use crate::builtins;
 use crate::builtins::files::{Block, READ_OPTIONS, Sheet, write_block};
 use crate::builtins::text::{Holder, valid_name};
@@ -60,9 +60,9 @@ builtins! {
 
 /// With a struct from `detectImportOptions`, whose further fields are taken as options.
 fn readtable(call: &mut Call) -> Result<Table> {
-    let Some(Value::Struct(how)) = call.args.get(1).cloned() else { return read_by_options(call) };
+    let Some(Value::Struct(how)) = call.args.get(1).cloned() else { return read_by_options(call, None) };
     let own = ["VariableNames", "SelectedVariableNames", "Options", "DataLines", "DataRange"];
-    let others = how.names().filter(|name| !own.contains(&&***name));
+    let others = how.names().filter(|name| !own.contains(&&***name) && !layout::FIELDS.contains(&&***name));
     let field = |name: &str| how.get(name).filter(|value| !value.is_empty());
     let mut given = field("Options").map(Value::cell).transpose()?.map(|items| items.to_vec()).unwrap_or_default();
     given.extend(others.filter_map(|name| Some([Value::from(&**name), field(name)?.clone()])).flatten());
@@ -70,14 +70,17 @@ fn readtable(call: &mut Call) -> Result<Table> {
         let range = match range.real().ok().filter(|_| range.is_numeric()).as_deref().map(Array::data) {
             Some(&[first, f64::INFINITY]) => first.into(),
             Some(&[first, last]) => format!("{first}:{last}").into(),
+            Some(_) if range.rows() > 1 => {
+                crate::bail!("the rows of data must be one block: read each block by itself")
+            }
             _ => range.clone(),
         };
         given.extend(["Range".into(), range, "ReadVariableNames".into(), false.into()]);
     }
     call.args.remove(1);
     call.args.insert_many(1, given);
-    let mut table = read_by_options(call)?;
-    field("VariableNames").map(|names| table.rename(texts_of(names)?)).transpose()?;
+    let mut table = read_by_options(call, Some(&how))?;
+    field("VariableNames").filter(|_| !is_declared(&how)).map(|names| table.rename(texts_of(names)?)).transpose()?;
     Ok(table.with_variables(&table.variables(field("SelectedVariableNames").unwrap_or(&Value::Colon))?))
 }
 
@@ -89,10 +92,18 @@ pub fn numbers_by_layout(call: &mut Call) -> Result<Value> {
         .map(Value::from)
 }
 
-fn read_by_options(call: &mut Call) -> Result<Table> {
+/// Whether import options state the whole layout, rather than change one that was detected.
+fn is_declared(how: &Struct) -> bool {
+    how.get("Options").is_none() && how.get("VariableTypes").is_some()
+}
+
+fn read_by_options(call: &mut Call, how: Option<&Struct>) -> Result<Table> {
     let own = ["ReadVariableNames", "ReadRowNames", "VariableNamingRule", "PreserveVariableNames"];
     let options = call.options(1, &[&READ_OPTIONS[..], &own].concat())?;
     let mut sheet = Sheet::read(call, &options)?;
+    if let Some(how) = how.filter(|how| is_declared(how)) {
+        return layout::read_declared(sheet, &options, how);
+    }
     let (all, cols) = (sheet.rows.clone(), sheet.cols.clone());
     let detected = sheet.grid.first_data_row().clamp(all.start, all.end);
     let mut first = if sheet.is_placed { detected.min(all.start + 1) } else { detected };
@@ -133,7 +144,11 @@ fn read_by_options(call: &mut Call) -> Result<Table> {
         }
         false => sheet.numbers(call.interp, rows.clone(), col..col + 1).map(Value::from),
     };
-    let mut table = Table::new(names, cols.map(column).collect::<Result<_>>()?)?;
+    let columns = match how.filter(|how| layout::FIELDS.iter().any(|name| how.get(name).is_some())) {
+        Some(how) => layout::retyped(&mut sheet, &options, how, rows)?,
+        None => cols.map(column).collect::<Result<_>>()?,
+    };
+    let mut table = Table::new(names, columns)?;
     table.letter_case.set(LetterCase::FromFile);
     if options.flag("ReadRowNames", false)? && !table.columns.is_empty() {
         let labels = table.columns[0].strings()?.into();

@@ -5,6 +5,7 @@ mod categorical;
 mod convert;
 mod edit;
 mod files;
+mod layout;
 mod missing;
 mod reduce;
 mod show;
@@ -18,8 +19,15 @@ pub(super) use table::Table;
 use crate::diag::Result;
 use crate::interp::{Builtin, Call};
 
-pub const FILES: &[&[Builtin]] =
-    &[convert::BUILTINS, files::BUILTINS, edit::BUILTINS, missing::BUILTINS, show::BUILTINS, categorical::BUILTINS];
+pub const FILES: &[&[Builtin]] = &[
+    convert::BUILTINS,
+    files::BUILTINS,
+    layout::BUILTINS,
+    edit::BUILTINS,
+    missing::BUILTINS,
+    show::BUILTINS,
+    categorical::BUILTINS,
+];
 
 fn table<'a>(call: &'a Call, index: usize) -> Result<&'a Table> {
     call.arg(index)?.as_object().ok_or_else(|| call.expected(index, "a table"))

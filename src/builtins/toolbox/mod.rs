@@ -48,5 +48,7 @@ pub const FILES: &[&[Builtin]] = &[
     time_series::BUILTINS,
     transfer::BUILTINS,
     version2::BUILTINS,
+    version2::competitive::BUILTINS,
+    version2::recurrent::BUILTINS,
     weights::BUILTINS,
 ];

@@ -18,12 +18,12 @@ builtins! {
     ///
     /// A matrix holds one sample in each column; a cell row is a sequence in time. `Xi` and `Ai` fill the input and
     /// layer delays, oldest first, and `Xf` and `Af` are their final contents. For a network with no input, `X` is
-    /// the number of samples, or `{samples steps}`.
+    /// the number of samples, or `{samples steps}`. A Simulink `model` is refused.
     ///
     /// >> net = newlind([1 2 3], [3 5 7]); fprintf('%g\n', sim(net, 10))
     /// 21
     "Y = sim(net, X)" | "[Y, Xf, Af] = sim(net, X, Xi, Ai)"
-        | "[Y, Xf, Af, E, perf] = sim(net, X, Xi, Ai, T, ...)" => sim;
+        | "[Y, Xf, Af, E, perf] = sim(net, X, Xi, Ai, T, ...)" | "sim(model)" => sim;
 
     /// Trains a network by `net.trainFcn`, and returns it with the record of the training.
     ///
@@ -53,6 +53,16 @@ builtins! {
     "net = init(net)" | "net = initlay(net)" => |call| {
         let mut object = NetworkObject::argument(call, 0)?.clone();
         object.network.init(&mut call.interp.random)?;
+        Ok(Value::object(object))
+    };
+
+    /// Puts back the weights and biases that were last drawn, or zeros if the sizes or connections have changed since.
+    ///
+    /// >> net = newff([0 1], [2 1]); first = getwb(net); net.b{2} = 9; disp(isequal(getwb(revert(net)), first))
+    /// 1
+    "net = revert(net)" => |call| {
+        let mut object = NetworkObject::argument(call, 0)?.clone();
+        object.network.revert()?;
         Ok(Value::object(object))
     };
 
@@ -122,17 +132,20 @@ builtins! {
     /// >> p = trainlm; fprintf('%g\n', p.mu)
     /// 0.001
     "[net, tr] = trainlm(...)" | "[W1, b1, ..., te, tr] = trainlm(W1, b1, f1, ..., P, T, tp)"
-        | "[net, tr] = trainbr(...)" => train_marquardt;
+        | "[net, tr] = trainbr(...)" => train_old_or_new;
 
     /// Training by each weight's own `learnFcn`.
     ///
     /// An epoch is one summed update (`trainb`, `trainbu`), one update a sample in order (`trainc`) or in random
     /// order (`trainr`, `trainru`), or one a time step (`trains`).
     ///
+    /// `W = trainc(W, P, tp)` is from toolbox version 2. It trains a competitive layer by Kohonen's rule, with
+    /// `tp = [show presentations lr]`, by default `[25 100 0.01]`.
+    ///
     /// >> p = trainc; fprintf('%g\n', p.epochs)
     /// 1000
     "[net, tr] = trainb(...)" | "[net, tr] = trainbu(...)" | "[net, tr] = trainc(...)" | "[net, tr] = trainr(...)"
-        | "[net, tr] = trainru(...)" | "[net, tr] = trains(...)" => train_by_name;
+        | "[net, tr] = trainru(...)" | "[net, tr] = trains(...)" | "W = trainc(W, P, tp)" => train_old_or_new;
 }
 
 pub fn input_sizes(network: &Network) -> Vec<usize> {
@@ -244,8 +257,9 @@ fn counted_inputs(value: &Value, layer_states: Option<&Value>) -> Result<Signals
 }
 
 fn sim(call: &mut Call) -> Result<Value> {
-    if call.text_at(0).is_some() {
-        return Err(call.expected(0, "a network").with_hint("Simulink models are out of scope for nnlab"));
+    if let Some(model) = call.text_at(0) {
+        return Err(crate::error!("cannot run '{model}': Simulink models are out of scope for nnlab")
+            .with_hint("to run a network, give the network itself, as in sim(net, X)"));
     }
     take_options(call, &[])?;
     let network = &NetworkObject::argument(call, 0)?.network;
@@ -413,10 +427,11 @@ fn unconfigure(call: &mut Call) -> Result<Value> {
     Ok(Value::object(object))
 }
 
-fn train_marquardt(call: &mut Call) -> Result<Value> {
-    if call.name == "trainlm" && call.args.first().is_some_and(Value::is_numeric) {
-        super::version2::train_layers(call)
-    } else {
-        train_by_name(call)
+/// Version 2 used some of the same names, with weights in place of the network.
+fn train_old_or_new(call: &mut Call) -> Result<Value> {
+    match (call.name, call.args.first().is_some_and(Value::is_numeric)) {
+        ("trainlm", true) => super::version2::train_layers(call),
+        ("trainc", true) => super::version2::competitive::trainc(call),
+        _ => train_by_name(call),
     }
 }

@@ -4,6 +4,7 @@ use super::convert::{optional, several};
 use super::object::NetworkObject;
 use super::running::{input_sizes, layer_sizes};
 use super::signals::{Signals, cell_of_rows, to_states};
+use crate::builtins::math::lagged_sums;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::nn::{Feedback, Network, Series};
@@ -40,6 +41,30 @@ builtins! {
         object.network.remove_delay(if call.name == "adddelay" { -steps } else { steps })?;
         Ok(Value::object(object))
     };
+
+    /// The correlation of each row of one time series with each row of another, at the lags from `-mostLag` to `mostLag`.
+    ///
+    /// Several rows give a cell. `scale` is 'none', 'biased', 'unbiased' or 'coeff', as for `xcorr`.
+    ///
+    /// >> fprintf('%g %g %g\n', nncorr({1 2 3}, {1 2 3}, 1))
+    /// 8 14 8
+    "c = nncorr(a, b, mostLag)" | "c = nncorr(a, b, mostLag, scale)" => nncorr;
+}
+
+fn nncorr(call: &mut Call) -> Result<Value> {
+    let scale = call.optional(3, |call, index| call.choice(index, &["none", "biased", "unbiased", "coeff"]))?;
+    let (signals, most) = ([call.convert(0, Signals::new)?, call.convert(1, Signals::new)?], call.count(2)?);
+    let [a, b] = signals.each_ref().map(Signals::series);
+    if a.columns() != b.columns() || a.columns() == 0 || [&a, &b].iter().any(|one| one.steps > 1 && one.samples > 1) {
+        bail!("`nncorr` needs two single sequences of the same length");
+    }
+    let positions = Array::from_fn(a.rows, b.rows, |row, col| (row + col * a.rows) as f64)?;
+    let results = positions.try_map(|&position| {
+        let at = position as usize;
+        let (x, y): (Vec<f64>, Vec<f64>) = a.row(at % a.rows).zip(b.row(at / a.rows)).unzip();
+        lagged_sums(call.interp, &x, &y, most, scale.unwrap_or("none")).map(|[sums, _]| Value::from(sums))
+    })?;
+    Ok(if results.len() == 1 { results[0].clone() } else { results.into() })
 }
 
 fn preparets(call: &mut Call) -> Result<Value> {

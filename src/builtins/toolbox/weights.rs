@@ -71,10 +71,15 @@ builtins! {
 
     /// The second layer of an LVQ network: gives each class of the targets its share of S competing neurons.
     ///
+    /// The second form is that of toolbox version 2, and gives both layers.
+    ///
     /// >> fprintf('%d %d %d\n', initlvq(ind2vec([1 1 2]), 3)')
     /// 1 1 0
     /// 0 0 1
-    "W = initlvq(T, S)" => |call| {
+    "W = initlvq(T, S)" | "[W1, W2] = initlvq(P, S, T)" => |call| {
+        if call.len() == 3 {
+            return super::version2::competitive::initlvq(call);
+        }
         call.given(0).ok_or_else(|| call.expected(0, "targets with a row for each class"))?;
         Ok(matrix_value(class_weights(&class_shares(&call.convert(0, Signals::new)?.series()), call.count(1)?)?))
     };

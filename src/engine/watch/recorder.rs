@@ -183,6 +183,11 @@ impl Recorder {
         if let Some(last) = self.recording.moments.last().filter(|_| self.recording.is_loop && self.may_break_out) {
             self.note_pass(interp, last.step + 1);
         }
+        // Only `train` and its like report their end; a loop or `adapt` may have ended before the interrupt.
+        let is_cut_short = self.recording.is_running && !self.recording.is_loop && self.recording.title != "adapt";
+        if is_cut_short && interp.check_interrupt().is_err() {
+            self.recording.stop = Some(Stop::User);
+        }
         (self.recording.is_running, self.has_trained, self.may_break_out) = (false, false, false);
         (self.loop_depth, self.adapted) = (None, 0);
     }

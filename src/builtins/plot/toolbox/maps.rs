@@ -14,9 +14,12 @@ use std::rc::Rc;
 builtins! {
     /// Draws the positions of neurons, or their weights W, joining those whose distance D is at most `nd` (1).
     ///
+    /// `plotsm` is its name in toolbox version 2.
+    ///
     /// >> h = plotsom([0 1 3; 0 0 0]); disp(h(1).XData)
     ///      0     1   NaN
-    "h = plotsom(positions)" | "h = plotsom(W, D, nd)" => |call| with(call, plotsom);
+    "h = plotsom(positions)" | "h = plotsom(W, D, nd)" | "h = plotsm(W, D)" | "h = plotsm(W, D, nd)"
+        => |call| with(call, plotsom);
 
     /// Draws the weights of a map among the samples, joining neighbours.
     ///

@@ -49,14 +49,17 @@ impl NetworkObject {
             for (position, part) in collection.parts(&self.network).into_iter().enumerate() {
                 let hidden = match part {
                     Some(Part::Weight(layer, source)) => {
-                        self.weight(layer, source).start.clone().map(|start| ("start", matrix_value(start)))
+                        let weight = self.weight(layer, source);
+                        [("start", weight.start.as_ref()), ("drawn", weight.drawn.as_deref())]
+                            .map(|(name, values)| Some((name, matrix_value(values?.clone()))))
                     }
-                    _ => part
-                        .and_then(|part| self.port(part))
-                        .filter(|port| port.awaits_data)
-                        .map(|_| ("awaitsData", Value::Bool(true))),
+                    _ => {
+                        let waiting = part.and_then(|part| self.port(part)).filter(|port| port.awaits_data);
+                        [waiting.map(|_| ("awaitsData", Value::Bool(true))), None]
+                    }
                 };
-                if let (Some((name, value)), Some([parts])) = (hidden, record.field_mut(collection.name())) {
+                for (name, value) in hidden.into_iter().flatten() {
+                    let Some([parts]) = record.field_mut(collection.name()) else { continue };
                     let path = [
                         Subscript::Brace([Value::from(position + 1)].into_iter().collect()),
                         Subscript::Field(name.into()),
@@ -100,7 +103,9 @@ impl NetworkObject {
                 network.layers[layer].output = Some(port);
             }
             Part::Weight(layer, source) => {
-                network.layers[layer].connect(source).start = record.get("start").map(to_matrix).transpose()?
+                let weight = network.layers[layer].connect(source);
+                weight.start = record.get("start").map(to_matrix).transpose()?;
+                weight.drawn = record.get("drawn").map(to_matrix).transpose()?.map(Into::into);
             }
             _ => {}
         }

@@ -1,13 +1,16 @@
 //! The functions from before the network object, in which weights travel as arguments. Errors are sums of squares.
 
+pub mod competitive;
+pub mod recurrent;
+
 use super::convert::{as_series, matrix_value, series_value, several, to_count, to_matrix, to_named};
 use super::single_layer::neuron_count;
 use crate::diag::Result;
 use crate::interp::Call;
 use crate::nn::design::{self, Growth};
 use crate::nn::{
-    Data, Method, Network, PerformFn, Record, Rule, Series, Source, TrainFn, Training, Transfer, WeightInit, Weighting,
-    build, nguyen_widrow,
+    Data, Method, Network, PerformFn, Record, Rule, Source, TrainFn, Training, Transfer, WeightInit, Weighting, build,
+    nguyen_widrow,
 };
 use crate::numeric::{Matrix, View, product};
 use crate::syntax::ast::BinaryOp;
@@ -193,15 +196,18 @@ fn settings<const N: usize>(call: &Call, index: usize, mut defaults: [f64; N]) -
 /// Trains on the inputs and targets at argument `first`, and gives the weights, the epochs and the record.
 fn train(call: &mut Call, mut network: Network, first: usize, report: fn(Record) -> Value) -> Result<Value> {
     let (inputs, targets) = (call.matrix(first)?, call.matrix(first + 1)?);
-    let (data, random) = (Data::new(as_series(&inputs), Some(as_series(&targets))), &mut call.interp.random.clone());
+    let record = fit(call, &mut network, &Data::new(as_series(&inputs), Some(as_series(&targets))))?;
+    several(weight_values(&network).chain([record.epoch().into(), report(record)]))
+}
+
+fn fit(call: &mut Call, network: &mut Network, data: &Data) -> Result<Record> {
     let training = Training {
         held_out: [None, None],
         keep_last: true,
-        random,
+        random: &mut call.interp.random.clone(),
         observer: &mut |progress| call.interp.observe(progress),
     };
-    let (record, _) = network.train(&data, training)?;
-    several(weight_values(&network).chain([record.epoch().into(), report(record)]))
+    Ok(network.train(data, training)?.0)
 }
 
 fn train_layer(call: &mut Call) -> Result<Value> {
@@ -223,26 +229,37 @@ fn train_layer(call: &mut Call) -> Result<Value> {
 pub fn train_layers(call: &mut Call) -> Result<Value> {
     let layers = triples(call, 0)?;
     let (mut network, first) = (assemble(call, &layers)?, 3 * layers.len());
-    let (function, names, values) = if call.name == "trainlm" {
+    network.train = if call.name == "trainlm" {
         let values = settings(call, first + 2, [25.0, 1000.0, 0.02, 1e-4, 0.001, 10.0, 0.1, 1e10])?;
-        (TrainFn::Lm, ["show", "epochs", "goal", "min_grad", "mu", "mu_inc", "mu_dec", "mu_max"], values)
+        method(TrainFn::Lm, ["show", "epochs", "goal", "min_grad", "mu", "mu_inc", "mu_dec", "mu_max"], values)
     } else {
-        let mut values = settings(call, first + 2, [25.0, 1000.0, 0.02, 0.01, 1.05, 0.7, 0.9, 1.04])?;
-        // The old rule has no factor 2, which the gradient of a sum of squares has.
-        values[3] /= 2.0;
-        let names = ["show", "epochs", "goal", "lr", "lr_inc", "lr_dec", "mc", "max_perf_inc"];
-        (if call.name == "trainbp" { TrainFn::Gd } else { TrainFn::Gdx }, names, values)
+        let values = settings(call, first + 2, [25.0, 1000.0, 0.02, 0.01, 1.05, 0.7, 0.9, 1.04])?;
+        descent(if call.name == "trainbp" { TrainFn::Gd } else { TrainFn::Gdx }, values)
     };
+    train(call, network, first, errors_and_rates)
+}
+
+fn method(function: TrainFn, names: [&'static str; 8], values: [f64; 8]) -> Method<TrainFn> {
     let method = Method::from(function).with("min_grad", -1.0);
-    network.train = names.into_iter().zip(values).fold(method, |method, (name, value)| method.with(name, value));
-    train(call, network, first, |record| match record.lr.len() {
+    names.into_iter().zip(values).fold(method, |method, (name, value)| method.with(name, value))
+}
+
+fn descent(function: TrainFn, mut values: [f64; 8]) -> Method<TrainFn> {
+    // The old rule has no factor 2, which the gradient of a sum of squares has.
+    values[3] /= 2.0;
+    method(function, ["show", "epochs", "goal", "lr", "lr_inc", "lr_dec", "mc", "max_perf_inc"], values)
+}
+
+/// The error of each epoch, above its rate if that adapts.
+fn errors_and_rates(record: Record) -> Value {
+    match record.lr.len() {
         0 => Value::row(record.perf),
         epochs => Value::matrix(
             2,
             epochs,
             record.perf.iter().zip(&record.lr).flat_map(|(&perf, lr)| [perf, 2.0 * lr]).collect(),
         ),
-    })
+    }
 }
 
 fn init_layer(call: &mut Call) -> Result<Value> {
@@ -265,8 +282,7 @@ fn initff(call: &mut Call) -> Result<Value> {
 fn adaptwh(call: &mut Call) -> Result<Value> {
     let (mut network, inputs, targets) = (assemble(call, &[(0, Transfer::Purelin)])?, call.matrix(2)?, call.matrix(3)?);
     network.learn_by(Method::from(Rule::WidrowHoff).with("lr", call.scalar_or(4, 0.1)?));
-    let [inputs, targets] =
-        [&inputs, &targets].map(|data| Series { samples: 1, steps: data.cols(), ..as_series(data) });
+    let [inputs, targets] = [&inputs, &targets].map(|data| recurrent::sequence(data));
     let (run, _) =
         network.adapt(&Data::new(inputs, Some(targets.borrowed())), &mut |progress| call.interp.observe(progress))?;
     let errors = series_value(targets.minus(&run.outputs));
