@@ -85,6 +85,7 @@ fn revive(class: &str, record: Struct) -> Result<Value> {
     let object = match class {
         "network" => return toolbox::revive(&record),
         "table" => Table::revive(&record),
+        "TreeBagger" => crate::builtins::statistics::Forest::revive(&record),
         "categorical" => Categorical::revive(&record),
         "datetime" | "duration" => Moments::revive(class, &record),
         _ => None,

@@ -5,16 +5,19 @@ mod describe;
 mod distances;
 mod distributions;
 mod estimate;
+mod forest;
 mod fuzzy;
 mod grouping;
 mod partial;
 mod partition;
 mod relate;
 mod series;
+mod tree;
 
 use crate::interp::Builtin;
 
 pub use describe::{mean, percentile, variance};
+pub use forest::Forest;
 
 pub const FILES: &[&[Builtin]] = &[
     clustering::BUILTINS,
@@ -22,6 +25,7 @@ pub const FILES: &[&[Builtin]] = &[
     estimate::BUILTINS,
     describe::BUILTINS,
     distributions::BUILTINS,
+    forest::BUILTINS,
     fuzzy::BUILTINS,
     grouping::BUILTINS,
     partial::BUILTINS,

@@ -1,0 +1,108 @@
+//! One decision tree of a random forest (Breiman, 2001), for classes or for numbers.
+
+use crate::diag::Result;
+use crate::interp::Interp;
+use crate::value::Array;
+
+/// The rows of a node's column: the predictor, the cut, the first of its two children or 0, and from `OUTPUT` on its output.
+const PREDICTOR: usize = 0;
+const CUT: usize = 1;
+const CHILD: usize = 2;
+const OUTPUT: usize = 3;
+
+/// A column for each node. Children come after their parent.
+#[derive(Clone, Debug)]
+pub struct Tree(pub Array<f64>);
+
+pub struct Task<'a> {
+    /// A row for each sample.
+    pub inputs: &'a Array<f64>,
+    /// The one element of each target vector that is not zero, and its value: (class, 1) or (0, y).
+    /// Least squares on such vectors is Gini's criterion for classes.
+    pub targets: Vec<(usize, f64)>,
+    pub width: usize,
+    pub least_leaf: usize,
+    /// How many predictors each node may choose from.
+    pub tried: usize,
+}
+
+impl Task<'_> {
+    pub fn mean(&self, samples: &[usize]) -> Vec<f64> {
+        let mut sums = vec![0.0; self.width];
+        samples.iter().for_each(|&sample| sums[self.targets[sample].0] += self.targets[sample].1);
+        sums.into_iter().map(|sum| sum / samples.len() as f64).collect()
+    }
+
+    /// The fall in squared error, and the cut, of the best split of some samples by one predictor.
+    fn best_cut(&self, samples: &mut [usize], predictor: usize, mean: &[f64]) -> Option<(f64, f64)> {
+        let (values, count) = (self.inputs.col(predictor), samples.len());
+        samples.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+        let (mut sums, mut best) = (vec![0.0; self.width], None);
+        for left in 1..=count.saturating_sub(self.least_leaf) {
+            let (slot, amount) = self.targets[samples[left - 1]];
+            sums[slot] += amount;
+            let (low, high) = (values[samples[left - 1]], values[samples[left]]);
+            if left >= self.least_leaf && low < high {
+                let excess: f64 = sums.iter().zip(mean).map(|(sum, mean)| (sum - left as f64 * mean).powi(2)).sum();
+                let gain = excess * count as f64 / (left * (count - left)) as f64;
+                if best.is_none_or(|(most, _)| gain > most) {
+                    best = Some((gain, low.midpoint(high).max(low.next_up())));
+                }
+            }
+        }
+        best
+    }
+}
+
+impl Tree {
+    pub fn grow(interp: &mut Interp, task: &Task, samples: Vec<usize>) -> Result<Self> {
+        let (mut nodes, mut waiting) = (Vec::new(), std::collections::VecDeque::from([samples]));
+        let mut count = 1;
+        while let Some(mut samples) = waiting.pop_front() {
+            interp.check_interrupt()?;
+            let (mean, mut head, mut most) = (task.mean(&samples), [0.0; OUTPUT], -1.0);
+            if samples.iter().any(|&sample| task.targets[sample] != task.targets[samples[0]]) {
+                for predictor in interp.random.permutation(task.inputs.cols()).into_iter().take(task.tried) {
+                    if let Some((gain, cut)) =
+                        task.best_cut(&mut samples, predictor, &mean).filter(|found| found.0 > most)
+                    {
+                        (most, head) = (gain, [predictor as f64, cut, count as f64]);
+                    }
+                }
+            }
+            if head[CHILD] > 0.0 {
+                let values = task.inputs.col(head[PREDICTOR] as usize);
+                let (left, right): (Vec<usize>, Vec<usize>) =
+                    samples.iter().partition(|&&sample| values[sample] < head[CUT]);
+                waiting.extend([left, right]);
+                count += 2;
+            }
+            nodes.extend(head.into_iter().chain(mean));
+        }
+        Ok(Self(Array::matrix(OUTPUT + task.width, count, nodes)))
+    }
+
+    /// The output for a sample, given as its value of each predictor. At a NaN it is that of the node reached.
+    pub fn output(&self, sample: impl Fn(usize) -> f64) -> &[f64] {
+        let mut node = self.0.col(0);
+        while node[CHILD] > 0.0 {
+            let value = sample(node[PREDICTOR] as usize);
+            if value.is_nan() {
+                break;
+            }
+            node = self.0.col(node[CHILD] as usize + usize::from(value >= node[CUT]));
+        }
+        &node[OUTPUT..]
+    }
+
+    /// Whether a tree from a file can be followed safely.
+    pub fn is_sound(&self, predictors: usize, width: usize) -> bool {
+        let count = self.0.cols();
+        let leads_on = |at: usize| {
+            let node = self.0.col(at);
+            node[CHILD] == 0.0
+                || ((at + 1..count - 1).contains(&(node[CHILD] as usize)) && (node[PREDICTOR] as usize) < predictors)
+        };
+        self.0.rows() == OUTPUT + width && count > 0 && (0..count).all(leads_on)
+    }
+}
