@@ -25,3 +25,16 @@ fn a_name_on_a_drive_stays_in_the_working_folder() {
     assert_eq!(outcome.stdout, "8", "{}", outcome.stderr);
     assert!(["d:\\W1.txt", "d:\\..\\..\\b.txt"].iter().all(|name| folder.path().join(name).is_file()));
 }
+
+#[test]
+fn an_unclear_encoding_is_named_if_it_matters() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |script: &[u8]| {
+        fs::write(folder.path().join("case.m"), script).unwrap();
+        run_file(&folder.path().join("case.m")).stderr
+    };
+    // The two bytes are one character in GBK, and two in any Windows code page.
+    assert!(run(b"sex = '\xc4\xd0';").contains("the encoding of case.m is unclear"));
+    assert_eq!(run(b"sex = 1; % \xc4\xd0"), "");
+    assert_eq!(run("sex = '男';".as_bytes()), "");
+}
