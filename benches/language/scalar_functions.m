@@ -1,4 +1,9 @@
 % An element-by-element network whose layers are cells and whose activation is a function.
+1;
+function y = squash(n)
+    y = 1/(1 + exp(-n));
+end
+
 sizes = [4 8 6 1]; Q = 60;
 P = reshape(sin((1:4*Q).^2 * 0.3), 4, Q); T = (P(1,:).*P(2,:) + 1)/2;
 for l = 1:3
@@ -34,7 +39,3 @@ for epoch = 1:300
     end
 end
 fprintf('seconds %.6f check %.6g\n', toc, total);
-
-function y = squash(n)
-    y = 1/(1 + exp(-n));
-end

@@ -1,4 +1,9 @@
 % Particle swarm search, one particle at a time, with a cost function of its own.
+1;
+function c = cost(x)
+    c = sum((x - (1:numel(x))/5).^2) + 3;
+end
+
 N = 30; D = 10;
 X = reshape(sin((1:N*D).^2), N, D)*4; V = zeros(N, D); best = X; bestCost = inf(1, N); leader = X(1,:);
 tic
@@ -18,7 +23,3 @@ for t = 1:1000
     end
 end
 fprintf('seconds %.6f check %.6g\n', toc, round(low) + 1);
-
-function c = cost(x)
-    c = sum((x - (1:numel(x))/5).^2) + 3;
-end

@@ -82,7 +82,7 @@ fn lower_product(a: View, b: View, out: &mut [f64], accum: Accum, par: Par) {
 /// Whether each of `count` sums of `inner` products is made from 0 in order, with no fused step.
 #[inline]
 pub fn is_tiny_product(count: usize, inner: usize) -> bool {
-    inner > 0 && count * inner <= TINY && (count > 1 || inner < 16)
+    inner > 0 && count * inner <= TINY && (count > 1 || inner < vector::LANES)
 }
 
 #[inline]

@@ -4,6 +4,9 @@ use super::View;
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
 
+/// Sums of fewer terms than this are added in order.
+pub const LANES: usize = 16;
+
 /// Declares a function once for each instruction set. The body may read `$fused`: whether `mul_add` is one instruction.
 macro_rules! vectorised {
     ($(
@@ -141,7 +144,6 @@ fn fold_columns(out: &mut [f64], columns: &[f64], factors: (&[f64], usize), add:
 /// Sums in independent lanes, which both vectorises and loses less to rounding. Short slices are added in order.
 #[inline(always)]
 fn fold_pairs(a: &[f64], b: &[f64], add: impl Fn(f64, f64, f64) -> f64) -> f64 {
-    const LANES: usize = 16;
     let len = a.len().min(b.len());
     let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a[..len].as_chunks::<LANES>(), b[..len].as_chunks::<LANES>());
     let mut total = 0.0;

@@ -30,7 +30,7 @@ fn expression() -> impl Strategy<Value = String> {
     let leaf = prop_oneof![4 => place(), 1 => prop::sample::select(&["0", "2", "0.5", "NaN", "pi", "k"][..]).prop_map(String::from)];
     leaf.prop_recursive(2, 8, 2, |inner| {
         let binary = &["+", "-", "*", "'*", ".*", "/", "./", "\\", ".^", "^", "<", "==", ">=", "&", "&&", "||"][..];
-        let unary = &["-(#)", "(#)'", "~(#)", "exp(#)", "sqrt(#)", "abs(#)", "sum(#)", "mean(#)", "norm(#)", "numel(#)", "round(#)", "tansig(#)", "length(#)", "sum(#,1)", "size(#,2)"][..];
+        let unary = &["-(#)", "(#)'", "~(#)", "exp(#)", "sqrt(#)", "abs(#)", "sum(#)", "mean(#)", "norm(#)", "numel(#)", "round(#)", "tansig(#)", "length(#)", "sum(#,1)", "mean(#,2)", "size(#,2)"][..];
         let pair = &["[#, @]", "[#; @]", "mod(#, @)", "max(#, @)", "(#)*(@)'", "ones(mod(#,4),2)*(@)", "size(#,@)"][..];
         prop_oneof![
             3 => (inner.clone(), prop::sample::select(binary), inner.clone()).prop_map(|(a, op, b)| format!("({a}){op}({b})")),
@@ -188,6 +188,8 @@ fn matrix_statement() -> impl Strategy<Value = String> {
             "v(k:-1:k-2)",
             "r(:)",
             "rand(3,1)",
+            "sum($3,2)",
+            "mean($4,2)",
             "$4*v(1:13)",
             "[1; 0; -2]",
         ],

@@ -8,6 +8,7 @@ use super::translate::Translator;
 use crate::interp::Kernel;
 use crate::interp::code::Reg;
 use crate::interp::fast::expanded_size;
+use crate::numeric::vector::LANES;
 use crate::value::{Shape, Value};
 
 use cranelift_codegen::ir;
@@ -61,6 +62,11 @@ impl Translator<'_, '_> {
                 (Kernel::Extent, x, Value::Num(2.0)) => self.out.number(x.size().1 as f64),
                 (Kernel::Reduce(_), Operand::Matrix(x), Value::Num(1.0)) => return self.each_column(kernel, x),
                 (Kernel::Reduce(_), x, Value::Num(2.0)) if x.size().0 == 1 => return self.of_one(kernel, x),
+                // Short rows are added in the same order as by the general code.
+                (Kernel::Reduce(_), x, Value::Num(2.0)) if x.size().1 < LANES => {
+                    let Operand::Matrix(rows) = self.transposed(x)? else { return None };
+                    return self.each_column(kernel, rows).and_then(|totals| self.transposed(totals));
+                }
                 _ => return None,
             },
             _ => return None,
