@@ -165,6 +165,8 @@ fn matrix_statement() -> impl Strategy<Value = String> {
             "c'*$1",
             "$2*$1",
             "norm($1)",
+            "sumsqr($1)",
+            "mse($2)",
             "sum($2)",
             "max($2)",
             "mean($2,2)",

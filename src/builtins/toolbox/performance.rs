@@ -43,9 +43,7 @@ builtins! {
     ///
     /// >> fprintf('%g\n', sumsqr([1 -3]))
     /// 10
-    "[s, n] = sumsqr(X)" => total, fast Kernel::Fold(|values| {
-        Some(vector::dot(values, values)).filter(|sum| sum.is_finite()).unwrap_or_else(|| finite_total(values, true).0)
-    });
+    "[s, n] = sumsqr(X)" => total, fast Kernel::Fold(|values| finite_total(values, true).0);
 
     /// The mean square, the mean magnitude and the sum of the magnitudes of all finite elements.
     ///
@@ -147,6 +145,12 @@ fn compare(call: &Call, network: &Network, method: &Method<PerformFn>, first: us
 }
 
 fn finite_total(values: &[f64], squared: bool) -> (f64, usize) {
+    if squared
+        && let sum = vector::dot(values, values)
+        && sum.is_finite()
+    {
+        return (sum, values.len());
+    }
     let terms = values.iter().filter(|x| x.is_finite()).map(|x| if squared { x * x } else { x.abs() });
     terms.fold((0.0, 0), |(sum, count), term| (sum + term, count + 1))
 }
